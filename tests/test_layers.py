@@ -10,8 +10,9 @@ import pytest
 
 PACKAGE = Path(__file__).resolve().parents[1] / "bookkit"
 LAYERS = [
-    *("errors", "files", "home", "book_code", "units", "tex", "formats", "models", "workloads"),
+    *("errors", "files", "home", "book_code", "units", "tex", "wording", "formats", "models"),
     *(
+        "workloads",
         "figures",
         "devices",
         "kernels",

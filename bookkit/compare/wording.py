@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 
 from bookkit.compare.benchmark import ANY_RATE, Benchmark
-from bookkit.readers.findings import listed
 from bookkit.units import display, format_number
+from bookkit.wording import listed
 
 
 def quoted(names: Iterable[str], most: int = 8) -> str:

@@ -18,10 +18,10 @@ from bookkit.judge.result import Result
 from bookkit.judge.sweep import fit_sweeps
 from bookkit.judge.verdict import MissingRoofError
 from bookkit.readers import Reading, Record, collector_paused, read_file, read_rows
-from bookkit.readers.findings import listed
 from bookkit.readers.parameters import known_parameters
 from bookkit.readers.source import Progress
 from bookkit.units import Quantity, positive
+from bookkit.wording import listed
 from bookkit.workloads.collectives import Collective
 
 if TYPE_CHECKING:

@@ -13,10 +13,10 @@ from bookkit.judge.measurement import Measurement
 from bookkit.judge.options import Stated
 from bookkit.judge.statement import statement, work_options
 from bookkit.models.precision import STORAGE_BYTES
-from bookkit.readers.findings import listed
 from bookkit.readers.record import Record
 from bookkit.readers.repeats import doubt_about_repeats
 from bookkit.units import Quantity, display
+from bookkit.wording import listed
 from bookkit.workloads.collectives import Collective
 from bookkit.workloads.kernel import Kernel
 from bookkit.workloads.work import Shape, Workload, shape_text

@@ -7,16 +7,10 @@ from typing import Any
 from bookkit import units
 from bookkit.errors import InputError
 from bookkit.readers.record import Reading, Record
+from bookkit.wording import listed
 
 _LISTED = 8
 _MOST_SETTINGS = 100
-
-
-def listed(items: Iterable[str], most: int = _LISTED) -> str:
-    """The first few distinct items, and how many more there are."""
-    unique = list(dict.fromkeys(items))
-    more = f" and {len(unique) - most:,} more" if len(unique) > most else ""
-    return ", ".join(unique[:most]) + more
 
 
 def benchmark(name: object) -> str:

@@ -6,12 +6,13 @@ from itertools import islice
 from typing import Any, cast
 
 from bookkit.errors import InputError
-from bookkit.readers.findings import Findings, listed
+from bookkit.readers.findings import Findings
 from bookkit.readers.record import ROW_LIMIT, SOME_TIME, NoUnit, Reading, refuse_too_many
 from bookkit.readers.source import Format, Source
 from bookkit.readers.tables.header import measured_at
 from bookkit.readers.tables.headings import classify
 from bookkit.readers.tables.rows import MOST_COLUMNS, Table, add_table, refuse_many_cells
+from bookkit.wording import listed
 
 _Numbered = tuple[int, Mapping[Any, Any]]
 _OF_ONE_ROW = ("time", "rate", "status", "name")

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Sequence
 
-from bookkit.readers.findings import listed
 from bookkit.readers.record import Record
 from bookkit.units import display
+from bookkit.wording import listed
 
 _WIDE_SPREAD = 3
 # A fraction or a large count was read off the run, where a setting was chosen for it.

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from bookkit import units
 from bookkit.errors import InputError
-from bookkit.readers.findings import Findings, listed
+from bookkit.readers.findings import Findings
 from bookkit.readers.logs import LONGEST_LINE
 from bookkit.readers.record import ROW_LIMIT, NoUnit, Reading, refuse_too_many
 from bookkit.readers.source import Format, Source
@@ -15,6 +15,7 @@ from bookkit.readers.tables.headings import classify, unit_in, without_unit
 from bookkit.readers.tables.layout import Layout, named_tables
 from bookkit.readers.tables.lines import DELIMITERS, is_spaced, split_lines
 from bookkit.readers.tables.rows import Table, add_table, refuse_many_cells
+from bookkit.wording import listed
 
 _CHARACTERS_SEARCHED = 2**18
 _FEWEST_IN_A_LINE = 5

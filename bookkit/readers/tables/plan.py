@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from bookkit.errors import InputError
-from bookkit.readers.findings import listed
 from bookkit.readers.tables.headings import (
     NOT_ITS_TIME,
     NOT_THE_CALL,
@@ -18,6 +17,7 @@ from bookkit.readers.tables.headings import (
     classify_all,
     word_set,
 )
+from bookkit.wording import listed
 
 _NOT_PARAMETERS = frozenset(
     ("time", "rate", "unit", "name", "status", "calls", "repeats", "run", "round", "note")

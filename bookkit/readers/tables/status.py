@@ -4,9 +4,10 @@ import re
 import unicodedata
 from collections.abc import Iterable
 
-from bookkit.readers.findings import Findings, listed
+from bookkit.readers.findings import Findings
 from bookkit.readers.tables.headings import EXIT_CODES, FAILURES, SUCCESSES, status_word, word_set
 from bookkit.readers.tables.plan import Column
+from bookkit.wording import listed
 
 _GOOD = re.compile(
     r"ok(ay)?|pass(ed)?|success(ful)?|succeeded|done|completed?|finished|correct|valid|verified|"
