@@ -167,12 +167,10 @@ def _fact(name: str, item: Any, sources: dict[str, Any], is_conflict: bool = Fal
 
 def _quantity(name: str, value: Any, unit: str) -> tuple[float, str]:
     # YAML takes "362 TFLOP/s" for text, and "1e3" too.
-    if isinstance(value, str) and (
-        match := re.fullmatch(r"(\d[\d.,]*(?:e[-+]?\d+)?) *(.*)", value)
-    ):
-        if match[2] and unit:
+    if isinstance(value, str) and (parts := units.split(value)):
+        if parts[1] and unit:
             raise ValueError(f"{name} has a unit in its value, and another in `unit`")
-        value, unit = units.parse_number(match[1]), match[2] or unit
+        value, unit = units.parse_number(parts[0]), parts[1] or unit
         value = int(value) if value.is_integer() else value
     if type(value) not in (int, float) or not 0 < value < math.inf:
         shown = f", not {value!r:.40}" if isinstance(value, str | int | float) else ""

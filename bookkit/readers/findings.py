@@ -63,10 +63,10 @@ class Findings:
         return Reading(format, self.records, notes)
 
 
-def number(value: object, mark: str | None = ".") -> float:
+def number(value: object) -> float:
     """A number from JSON or from a cell."""
     if isinstance(value, str):
-        return units.parse_number(value, mark)
+        return units.parse_number(value, ".")
     if isinstance(value, bool) or not isinstance(value, int | float):
         raise InputError(f"{str(value)[:40]} is not a number.")
     return float(value)

@@ -58,16 +58,14 @@ class Row:
     def _mark(self, cell: str) -> str:
         if "." not in cell and "," not in cell:
             return "."
-        numbers = (each for each in self.cells.values() if units.split(each) == (each, ""))
-        if len(shown := set(map(units.decimal_mark, numbers)) - {None}) == 1:
-            return shown.pop() or "."
-        return "," if self.delimiter == ";" and "," in cell else "."
+        usual = "," if self.delimiter == ";" and "," in cell else "."
+        return units.shared_mark(self.cells.values()) or usual
 
     def count(self, key: str) -> int:
         """A whole number, in which 16.384 can only have grouped thousands."""
         value = self.number(key)
         if not value.is_integer():
-            value = units.parse_number(self.cells[key], "," if "." in self.cells[key] else ".")
+            value = units.parse_size(self.cells[key])
         return units.parse_count(value, f"{self.place}: {key}", least=0)
 
 

@@ -174,9 +174,7 @@ def _read(source: Source) -> Reading:
         refuse_too_many(len(launches))
     # Numbers follow the locale of the profiled process.
     values = (value for each in launches[:100] for value, _ in each.metrics.values())
-    mark = (
-        "," if {units.decimal_mark(v) for v in values if v[0].isdigit()} - {None} == {","} else "."
-    )
+    mark = units.shared_mark(values) or "."
     grids = [
         {"block": each.block.replace(" ", ""), "grid": each.grid.replace(" ", "")}
         for each in launches

@@ -16,9 +16,7 @@ Line = tuple[int, list[str]]
 
 _LONGEST = 100
 _SPREAD = re.compile(r"\s*(?:±|\+/?-|\\xb1)\s*[\d.,]+(?:[eE][-+]?\d+)?\s*(%?)")
-_EITHER = re.compile(r"[-+]?[1-9]\d{0,2}([.,])\d{3}")
 _ALIKE = str.maketrans("23456789", "1" * 8)
-_OTHER = {".": ",", ",": "."}
 STRAY_BYTE = re.compile(r"\\x[89a-f][0-9a-f]")
 ENCODING = "is in another encoding than UTF-8, such as Windows-1252 or GBK. Save the file as UTF-8."
 
@@ -72,11 +70,11 @@ class Numbers:
         found = set()
         for column in (*self._measures, *self._sizes):
             for text in self._texts(column):
-                if either := _EITHER.fullmatch(text):
+                if sign := units.doubtful_mark(text):
                     if column in self._sizes and not text.endswith("000"):
-                        found.add(either[1])
-                elif (mark := units.decimal_mark(text)) and _OTHER[mark] in text:
-                    found.add(_OTHER[mark])
+                        found.add(sign)
+                elif (mark := units.decimal_mark(text)) and units.OTHER_MARK[mark] in text:
+                    found.add(units.OTHER_MARK[mark])
         return found
 
     def mark(self, column: Column, sign: str) -> str:
@@ -87,7 +85,7 @@ class Numbers:
 
     def _decide(self, column: Column, sign: str) -> str:
         own = self._decimals[column.at]
-        shown = {_OTHER[mark] for mark in self._groupers}.union(*self._decimals.values())
+        shown = {units.OTHER_MARK[mark] for mark in self._groupers}.union(*self._decimals.values())
         is_size = column in self._sizes
         if own == {sign} and not is_size:
             return sign
@@ -104,11 +102,11 @@ class Numbers:
         if not is_size or any(sign in text for c in self._measures for text in self._texts(c)):
             return sign if sign == usual else ""
         # Only sizes have this sign, and all end in 000. Nobody times the orders 1 and 2.
-        return _OTHER[sign] if sign == "," or usual == "," else ""
+        return units.OTHER_MARK[sign] if sign == "," or usual == "," else ""
 
     def number(self, text: str, column: Column) -> float:
-        either = _EITHER.fullmatch(text)
-        return units.parse_number(text, self.mark(column, either[1]) if either else None)
+        sign = units.doubtful_mark(text)
+        return units.parse_number(text, sign and self.mark(column, sign))
 
     def size(self, cell: str, column: Column) -> str:
         """A size as plain digits, if it is one number. Other text is left for the judge."""
@@ -118,7 +116,7 @@ class Numbers:
         try:
             value = self.number(found[0], column)
         except InputError:
-            if _EITHER.fullmatch(found[0]):
+            if units.doubtful_mark(found[0]):
                 raise
             return cell
         return str(int(value)) if value.is_integer() else str(value)

@@ -26,11 +26,6 @@ def is_number(cell: str) -> bool:
     return True
 
 
-def _whole(cell: str) -> float:
-    """A size, which is whole, whatever separates its thousands."""
-    return units.parse_number(cell, "," if "." in cell else ".")
-
-
 def trimmed(cells: list[str]) -> list[str]:
     end = len(cells)
     while end and not cells[end - 1]:
@@ -74,7 +69,7 @@ class Header:
             return False
         with suppress(InputError, IndexError):
             for at in sizes:
-                own, *others = (_whole(cells[at]) for cells in (row, *(c for _, c in above)))
+                own, *others = (units.parse_size(c[at]) for c in (row, *(c for _, c in above)))
                 if own == sum(others):
                     return True
         self.names_look_like_totals = True
