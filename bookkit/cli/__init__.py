@@ -1,4 +1,4 @@
-"""The `bookkit` command. A module of this package that defines `command` is a subcommand.
+"""The `bookkit` command. Each subcommand is the `command` of a module of this package.
 
 Each is imported only when it runs, to start quickly.
 """
@@ -9,12 +9,11 @@ import gc
 import importlib
 import os
 import sys
-from collections.abc import Iterable
-from pathlib import Path
+from collections.abc import Collection
 
 import click
 
-from bookkit.cli.output import printable
+from bookkit.cli.output import note
 from bookkit.cli.streams import guarded_streams
 from bookkit.errors import BookkitError
 
@@ -29,24 +28,20 @@ _INTERRUPTED = 130
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
-def find_commands(wanted: Iterable[str] | None = None) -> dict[str, click.Command]:
-    """Import the subcommands with these names, or all of them, in the order of --help."""
-    names = {path.stem for path in Path(__file__).parent.glob("[a-z]*.py")}
-    if wanted is not None:
-        names &= set(wanted)
-    listed = [name for group in _GROUPS.values() for name in group if name in names]
-    ordered = listed + sorted(names.difference(listed))
-    modules = {name: importlib.import_module(f"{__name__}.{name}") for name in ordered}
-    return {name: module.command for name, module in modules.items() if "command" in vars(module)}
+def find_commands(wanted: Collection[str] | None = None) -> dict[str, click.Command]:
+    """Import the subcommands with these names, or all of them."""
+    return {
+        name: importlib.import_module(f"{__name__}.{name}").command
+        for group in _GROUPS.values()
+        for name in group
+        if wanted is None or name in wanted
+    }
 
 
 class _Overview(click.Group):
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        groups: dict[str, list[tuple[str, str]]] = {}
-        for name, command in self.commands.items():
-            heading = next((head for head, names in _GROUPS.items() if name in names), "Others")
-            groups.setdefault(heading, []).append((name, command.get_short_help_str(200)))
-        for heading, rows in groups.items():
+        for heading, names in _GROUPS.items():
+            rows = [(name, self.commands[name].get_short_help_str(200)) for name in names]
             with formatter.section(heading):
                 formatter.write_dl(rows)
 
@@ -87,6 +82,8 @@ def _run(arguments: list[str]) -> None:
     overview = _Overview(
         commands=find_commands(arguments[:1]) or find_commands(),
         help="Is This Number Right? Read performance measurements against the machine.",
+        epilog="`bookkit COMMAND --help` gives a command's options, and `bookkit --version` the "
+        "version. The exit status is 1 if a check or a gate fails, and 2 for bad usage or input.",
     )
     try:
         status = overview.main(arguments, "bookkit", standalone_mode=False, max_content_width=100)
@@ -99,5 +96,5 @@ def _run(arguments: list[str]) -> None:
 
 
 def _fail(message: str, status: int = BookkitError.exit_status) -> None:
-    print(f"error: {printable(message)}", file=sys.stderr)
+    note(f"error: {message}")
     sys.exit(status)

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 import click
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TaskID, TimeElapsedColumn
 
-from bookkit.cli.output import err, printable
-from bookkit.cli.parts import PATH, Command
+from bookkit.cli.output import err, note, say
+from bookkit.cli.parts import PATH, Command, chapter_option
 from bookkit.errors import CheckError, InputError
 from bookkit.home import find_book
 
@@ -39,23 +39,20 @@ def _progress() -> Iterator["Report"]:
     "--output",
     type=PATH,
     metavar="DIR",
-    help="Where the site goes; by default the book's _build/html.",
+    help="Where the site goes; by default the book's _build/html, or _build/preview.",
 )
 @click.option("--pdf", is_flag=True, help="Also typeset a PDF; needs XeLaTeX.")
-@click.option(
-    "--chapter", multiple=True, metavar="NN", help="Preview only this chapter; may be repeated."
-)
+@chapter_option("Preview only this chapter, its exercises and claims.")
 @click.option(
     "--no-solutions",
     is_flag=True,
     help="Leave out the exercises' solutions, and the claims that hold their answers.",
 )
-def command(output: Path | None, pdf: bool, chapter: tuple[str, ...], no_solutions: bool) -> None:
+def command(output: Path | None, pdf: bool, chapters: tuple[str, ...], no_solutions: bool) -> None:
     """Check the book, execute its notebooks and write the site."""
     from bookkit.book.build import build
 
     book = find_book()
-    chapters = list(chapter)
     if output is None:
         if not book.writable:
             raise InputError("The installed book is read-only. Say where to build: --output DIR.")
@@ -65,8 +62,8 @@ def command(output: Path | None, pdf: bool, chapter: tuple[str, ...], no_solutio
             book.root, output.expanduser().resolve(), chapters, pdf, report, not no_solutions
         )
     for line in (*result.outside_preview, *result.findings):
-        err.print(printable(str(line)), soft_wrap=True)
+        note(str(line))
     for path in filter(None, (result.index, result.pdf)):
-        print(printable(str(path)))
+        say(str(path))
     if result.findings:
         raise CheckError("The preview is written, but the findings above would stop the book.")

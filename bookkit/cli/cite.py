@@ -4,9 +4,8 @@ from pathlib import Path
 
 import click
 
-from bookkit.cli.output import printable
-from bookkit.cli.parts import Command
-from bookkit.cli.show import book_option, warn
+from bookkit.cli.output import note, say
+from bookkit.cli.parts import Command, book_option
 from bookkit.registry import registry_for
 from bookkit.registry.cite import Format, citation, read_edition
 
@@ -24,12 +23,10 @@ from bookkit.registry.cite import Format, citation, read_edition
 @book_option
 def command(claim_id: str, form: str, book: Path | None) -> None:
     """Verify a claim and print its citation."""
-    registry = registry_for(claim_id, warn, book)
+    registry = registry_for(claim_id, note, book)
     claim = registry.verify(claim_id)
     if claim.successor:
-        warning = f"warning: {claim_id} is superseded by {claim.successor}. Cite that instead."
-        warn(warning)
+        note(f"warning: {claim_id} is superseded by {claim.successor}. Cite that instead.")
     elif not registry.is_published(claim_id):
-        warning = f"warning: {claim_id} is not yet published, so it and its digest may change."
-        warn(warning)
-    print(printable(citation(claim, read_edition(registry.book_of(claim_id).root), Format(form))))
+        note(f"warning: {claim_id} is not yet published, so it and its digest may change.")
+    say(citation(claim, read_edition(registry.book_of(claim_id).root), Format(form)))

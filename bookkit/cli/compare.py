@@ -1,7 +1,5 @@
 """`bookkit compare`: is the change real, and how much is left to gain?"""
 
-import shutil
-import sys
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -9,7 +7,7 @@ from typing import Any
 import click
 
 from bookkit.cli.judge_options import with_options
-from bookkit.cli.output import print_json
+from bookkit.cli.output import note, print_json, text_width
 from bookkit.cli.parts import PATH, Command, PanelOption
 from bookkit.cli.progress import reading_progress
 from bookkit.compare import compare
@@ -17,7 +15,6 @@ from bookkit.errors import InputError
 from bookkit.judge.layout import WIDTH
 from bookkit.judge.options import KERNEL, MODEL, ROOFS, WORK
 
-_NARROWEST = 60
 _sides = partial(click.option, cls=PanelOption, panel="The two sides")
 _gate = partial(click.option, cls=PanelOption, panel="The gate")
 _answer = partial(click.option, cls=PanelOption, panel="The answer")
@@ -42,7 +39,12 @@ _answer = partial(click.option, cls=PanelOption, panel="The answer")
 @_sides("--columns", metavar="name,time_ms,-", help="Names for a table's columns; - skips one.")
 @_gate("--max-slowdown", metavar="5%", help="Exit 1 if a slowdown beyond this is established.")
 @_gate("--allow-missing", is_flag=True, help="Pass though AFTER lacks a benchmark.")
-@_answer("--margin", default="2%", metavar="2%", help="'Same' is an interval within this of 1.")
+@_answer(
+    "--margin",
+    default="2%",
+    metavar="2%",
+    help="A ratio whose interval is within this of 1 is 'same'. Default: 2%.",
+)
 @_answer("--json", "as_json", is_flag=True, help="Print JSON.")
 @_answer("--markdown", is_flag=True, help="Print a table for a pull request.")
 @_answer("--plot", type=PATH, metavar="FILE", help="Draw samples and intervals: .png, .svg, .pdf.")
@@ -57,7 +59,9 @@ def command(
 ) -> None:
     """Say whether a change in time is real: a ratio, its interval and a verdict for each benchmark.
 
-    Example: bookkit compare before.json after.json --max-slowdown 5%
+    \b
+    Example:
+      bookkit compare before.json after.json --max-slowdown 5%
     """
     if as_json and markdown:
         raise InputError("Give either --json or --markdown.")
@@ -69,13 +73,12 @@ def command(
         report = compare(before, after, progress=progress, **options)
     if plot is not None:
         save(report.plot(), plot)
-        print(f"Wrote {plot}", file=sys.stderr)
+        note(f"Wrote {plot}")
     if as_json:
         print_json(report.to_json())
     elif markdown:
         print(report.markdown())
     else:
-        width = shutil.get_terminal_size().columns if sys.stdout.isatty() else WIDTH
-        print(report.text(min(max(width, _NARROWEST), WIDTH)))
+        print(report.text(text_width(WIDTH)))
     if report.gate is not None:
         report.require()

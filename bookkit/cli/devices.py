@@ -4,7 +4,7 @@ import click
 from rich import box
 from rich.table import Table
 
-from bookkit.cli.output import out, print_json, printable
+from bookkit.cli.output import out, print_json, printable, say
 from bookkit.cli.parts import Command
 from bookkit.devices import PRECISIONS, Device, Fact, device_ids, find_device, load_device
 from bookkit.units import format_number
@@ -98,4 +98,4 @@ def _print_device(device: Device) -> None:
     for (title, url), number in sources.items():
         # An address that is broken across lines cannot be clicked or copied.
         address = url or "(no stable address)"
-        out.print(printable(f"[{number}] {title}\n    {address}"), soft_wrap=True)
+        say(f"[{number}] {title}\n    {address}")

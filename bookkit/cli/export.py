@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from bookkit import files
-from bookkit.cli.output import printable
+from bookkit.cli.output import say
 from bookkit.cli.parts import PATH, Command
 from bookkit.home import enclosing_book, find_book
 
@@ -38,4 +38,4 @@ def command(output: Path | None) -> None:
     for path in paths or [folder / macros.DEFAULT_NAME]:
         files.require_replaceable(path, MACRO_FILE)
         files.write_text(path, text)
-        print(printable(str(path)))
+        say(str(path))

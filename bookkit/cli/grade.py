@@ -1,15 +1,14 @@
 """`bookkit grade`: a sheet of marks from a folder of students' notebooks."""
 
 import os
-import sys
 from contextlib import closing
 from pathlib import Path
 
 import click
 
 from bookkit import files, units
-from bookkit.cli.output import printable
-from bookkit.cli.parts import PATH, Command
+from bookkit.cli.output import note, say
+from bookkit.cli.parts import PATH, Command, chapter_option
 
 
 @click.command(cls=Command)
@@ -21,18 +20,12 @@ from bookkit.cli.parts import PATH, Command
     metavar="FILE",
     help="The CSV file to write; grades.csv by default.",
 )
+@chapter_option("Grade this chapter, and not all that anyone handed in.")
 @click.option(
-    "--chapter",
-    "named",
-    multiple=True,
-    metavar="NN",
-    help="Grade this chapter; may be repeated. By default, all that anyone handed in.",
+    "--timeout", default="60s", metavar="TIME", help="Time for one notebook; 60s by default."
 )
 @click.option(
-    "--timeout", default="60s", metavar="TIME", help="The limit for one notebook; 60s by default."
-)
-@click.option(
-    "--memory", default="2GiB", metavar="SIZE", help="The limit for one notebook; 2GiB by default."
+    "--memory", default="2GiB", metavar="SIZE", help="Memory for one notebook; 2GiB by default."
 )
 @click.option(
     "--jobs",
@@ -42,9 +35,12 @@ from bookkit.cli.parts import PATH, Command
     help="Notebooks run at once; by default one for each CPU, up to 4.",
 )
 def command(
-    folder: Path, output: Path, named: tuple[str, ...], timeout: str, memory: str, jobs: int
+    folder: Path, output: Path, chapters: tuple[str, ...], timeout: str, memory: str, jobs: int
 ) -> None:
-    """Grade students' notebooks into a CSV file. This runs their code with your rights."""
+    """Run students' notebooks, with your rights, and grade them into a CSV file.
+
+    This is no sandbox: run it in a container or a virtual machine.
+    """
     from bookkit.book.grading.grades import chapters_to_grade, grade
     from bookkit.book.grading.running import Limits
     from bookkit.book.grading.sheet import GRADES, as_csv
@@ -55,15 +51,15 @@ def command(
     limits = Limits(min(seconds, 1e6), int(min(size, 2**60)))
     submissions = find_submissions(folder)
     files.require_replaceable(output, GRADES)
-    chapters = chapters_to_grade(submissions, named)
+    graded = chapters_to_grade(submissions, chapters)
     for stray in sorted(folder.glob("*.ipynb")):
-        print(printable(f"warning: {stray} is in no student's folder."), file=sys.stderr)
+        note(f"warning: {stray} is in no student's folder.")
     grades = []
-    with closing(grade(submissions, chapters, limits, jobs)) as graded:
-        for each in graded:
+    with closing(grade(submissions, graded, limits, jobs)) as results:
+        for each in results:
             grades.append(each)
             notes = f" ({'; '.join(each.notes)})" if each.notes else ""
             line = f"{each.student}: {round(each.score, 2):g} of {each.total}{notes}"
-            print(printable(line.replace("\n", "\\n")), flush=True)
+            say(line.replace("\n", "\\n"))
     files.write_bytes(output, as_csv(grades))
-    print(printable(f"Wrote {output}, for chapters {', '.join(chapters)}."))
+    say(f"Wrote {output}, for chapters {', '.join(graded)}.")

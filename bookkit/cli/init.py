@@ -1,12 +1,11 @@
 """`bookkit init`: start a paper or a book whose numbers are verified claims."""
 
 import shlex
-import sys
 from pathlib import Path
 
 import click
 
-from bookkit.cli.output import printable
+from bookkit.cli.output import note, say
 from bookkit.cli.parts import PATH, Command
 
 _NEXT = """
@@ -19,7 +18,7 @@ Next:
 
 
 @click.command(cls=Command)
-@click.argument("folder", type=PATH, help="A new or empty folder.")
+@click.argument("folder", type=PATH, metavar="DIR", help="A new or empty folder.")
 @click.option("--title", help="By default, from the folder's name.")
 @click.option("--author", help="As the paper and citations give it.")
 def command(folder: Path, title: str | None, author: str | None) -> None:
@@ -28,13 +27,12 @@ def command(folder: Path, title: str | None, author: str | None) -> None:
 
     names, doubts = create_project(folder, title, author)
     for doubt in doubts:
-        print(f"warning: the example's {doubt}", file=sys.stderr)
-    print(printable(f"Measured an example on this machine, and wrote {folder}:"))
+        note(f"warning: the example's {doubt}")
+    say(f"Measured an example on this machine, and wrote {folder}:")
     print("\n".join(f"  {name}" for name in names))
-    print(printable(_NEXT.format(folder=shlex.quote(str(folder)))))
+    say(_NEXT.format(folder=shlex.quote(str(folder))))
     if requirement() is None:
-        print(
+        note(
             "\nThis bookkit was installed from a local file. For the CI workflow, set the "
-            "repository variable BOOKKIT to its git URL, or to a wheel in the repository.",
-            file=sys.stderr,
+            "repository variable BOOKKIT to its git URL, or to a wheel in the repository."
         )

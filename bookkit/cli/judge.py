@@ -1,7 +1,6 @@
 """`bookkit judge`: a verdict on the reader's own number."""
 
 import json
-import shutil
 import sys
 from functools import partial
 from pathlib import Path
@@ -10,7 +9,7 @@ from typing import Any
 import click
 
 from bookkit.cli.judge_options import with_options
-from bookkit.cli.output import print_json
+from bookkit.cli.output import note, print_json, text_width
 from bookkit.cli.parts import PATH, Command, PanelOption
 from bookkit.cli.progress import reading_progress
 from bookkit.judge import Report, judge
@@ -19,7 +18,6 @@ from bookkit.judge.layout import WIDTH
 from bookkit.judge.options import PANELS, SEEN
 
 _INDENTED_RESULTS = 100
-_NARROWEST = 60
 _seen = partial(click.option, cls=PanelOption, panel=SEEN)
 _answer = partial(click.option, cls=PanelOption, panel="The answer")
 
@@ -39,7 +37,7 @@ _answer = partial(click.option, cls=PanelOption, panel="The answer")
 @_answer(
     "--min-fraction",
     metavar="0.6",
-    help="Exit 1 if a result reaches less of its bound, or is above it.",
+    help="Exit 1 if a result reaches less than this share of its bound, or beats the bound.",
 )
 def command(
     file: Path | None,
@@ -54,7 +52,9 @@ def command(
 
     With no measurement, give the bound.
 
-    Example: bookkit judge --device h100-sxm --kernel gemm --shape 4096 --dtype bf16 --time 200us
+    \b
+    Example:
+      bookkit judge --device h100-sxm --kernel gemm --shape 4096 --dtype bf16 --time 200us
     """
     least = None if min_fraction is None else share(min_fraction, "--min-fraction")
     if plot is not None:
@@ -66,12 +66,11 @@ def command(
         report = judge(file, match=match, columns=columns, progress=progress, **options)
     if plot is not None:
         save(report.plot(), plot)
-        print(f"Wrote {plot}", file=sys.stderr)
+        note(f"Wrote {plot}")
     if as_json:
         _print_report_as_json(report)
     else:
-        width = shutil.get_terminal_size().columns if sys.stdout.isatty() else WIDTH
-        print(report.text(min(max(width, _NARROWEST), WIDTH)))
+        print(report.text(text_width(WIDTH)))
     if least is not None:
         report.require(least)
 

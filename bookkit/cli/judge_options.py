@@ -4,10 +4,8 @@ from collections.abc import Callable
 
 import click
 
-from bookkit.cli.parts import PanelOption
+from bookkit.cli.parts import Callback, PanelOption
 from bookkit.judge.options import PANELS
-
-Callback = Callable[..., None]
 
 
 def with_options(*panels: str) -> Callable[[Callback], Callback]:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from bookkit.cli.output import err, out, printable
+from bookkit.cli.output import err, say
 from bookkit.cli.parts import PATH, Command
 from bookkit.home import find_book
 
@@ -17,7 +17,7 @@ from bookkit.home import find_book
     type=PATH,
     required=False,
     metavar="[DIR]",
-    help="The folder that holds your notebooks: my-exercises, unless you are in it.",
+    help="Where your notebooks are kept. By default my-exercises, or the one that you are in.",
 )
 @click.option(
     "--open/--no-open", "open_lab", default=True, help="Start JupyterLab after writing them."
@@ -30,14 +30,9 @@ from bookkit.home import find_book
 )
 def command(folder: Path | None, open_lab: bool, jupyter: tuple[str, ...]) -> None:
     """Write your own copy of the exercises, and open it in JupyterLab. Never overwrites a file."""
-    from bookkit.book.exercises.copies import USUAL_FOLDER, own_folder, write_copies
+    from bookkit.book.exercises.copies import readers_folder, write_copies
 
-    # Inside the reader's folder, its usual name means that folder and not a new one below it.
-    if folder is None or folder == Path(USUAL_FOLDER) == Path(Path.cwd().name):
-        own = own_folder(Path.cwd())
-        if own and own.name != USUAL_FOLDER and Path(USUAL_FOLDER).is_dir():
-            own = None
-        folder = Path(os.path.relpath(own) if own else USUAL_FOLDER)
+    folder = readers_folder(folder)
     shelves = find_book().shelves
     book = next((b for b in shelves if (b.root / "chapters/exercises").is_dir()), shelves[-1])
     deliveries = write_copies(book.root, folder)
@@ -45,7 +40,7 @@ def command(folder: Path | None, open_lab: bool, jupyter: tuple[str, ...]) -> No
         line = f"{'wrote' if delivery.is_new else 'kept '} {delivery.path}"
         if delivery.beside:
             line += f" (the book's version differs from {delivery.beside.name}, which is untouched)"
-        out.print(printable(line), soft_wrap=True)
+        say(line)
     if not open_lab:
         return
     err.print(
@@ -54,4 +49,5 @@ def command(folder: Path | None, open_lab: bool, jupyter: tuple[str, ...]) -> No
     first_page = f"--LabApp.default_url=/lab/tree/{deliveries[0].path.name}"
     # JupyterLab takes over the process, so that it alone answers Ctrl+C.
     os.chdir(folder)
-    os.execv(sys.executable, [sys.executable, "-m", "jupyterlab", first_page, *jupyter])
+    # Without -P, a reader's own random.py or statistics.py there would replace Python's.
+    os.execv(sys.executable, [sys.executable, "-P", "-m", "jupyterlab", first_page, *jupyter])

@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from bookkit.cli.output import err, out, printable
+from bookkit.cli.output import err, note, printable, say
 from bookkit.cli.parts import PATH, Command
 from bookkit.errors import InputError
 from bookkit.files import require_writable, same_file
@@ -15,8 +15,8 @@ from bookkit.home import Book, enclosing_book
 @click.command(cls=Command)
 @click.option("--quick", is_flag=True, help="Fewer sizes and samples: a first look.")
 @click.option("--gpu", is_flag=True, help="Measure a GPU through PyTorch.")
-@click.option("--protocol", metavar="NAME", help="Repeat one of the book's measurements.")
-@click.option("--list", "list_protocols", is_flag=True, help="List the protocols.")
+@click.option("--protocol", metavar="NAME", help="Repeat this measurement of the book's.")
+@click.option("--list", "list_protocols", is_flag=True, help="List the names for --protocol.")
 @click.option(
     "--output", type=PATH, metavar="FILE", help="Save the run here, and not in your data folder."
 )
@@ -62,14 +62,14 @@ def command(
     finally:
         # A run that the disk has no room for is at least shown.
         (report.print_profile if is_profile else report.print_comparison)(document, pinned)
-    for note in saved.notes:
-        err.print(printable(note), soft_wrap=True)
-    out.print(f"Saved: {printable(str(saved.path))}", soft_wrap=True)
+    for remark in saved.notes:
+        note(remark)
+    say(f"Saved: {saved.path}")
     if is_profile:
         # Beside a file that the reader named there may be a picture of theirs with the same stem.
         picture = plot or (storage.own_run_path(name) if output else saved.path).with_suffix(".svg")
         report.draw_profile(document, picture)
-        out.print(f"Roofline: {printable(str(picture))}", soft_wrap=True)
+        say(f"Roofline: {picture}")
 
 
 def _check_plot(plot: Path | None, output: Path | None, is_profile: bool) -> None:

@@ -14,10 +14,11 @@ from bookkit.measure.run import load_protocol, protocol_names
 from bookkit.measure.stability import instabilities
 from bookkit.models.statistics import summarize
 from bookkit.units import display
+from bookkit.wording import counted, listed
 
 Document = Mapping[str, Any]
-MOST_NAMES_IN_WARNING = 4
-HOW_TO_READ = (
+_NAMES_IN_WARNING = 4
+_HOW_TO_READ = (
     "A roof is the fastest sample of the fastest kernel, so most loops get less. A level's size is "
     "the total over the threads, and is read from the timings: a cache still helps a working set "
     "somewhat larger than itself."
@@ -55,7 +56,7 @@ def print_profile(document: Document, pinned: Document | None = None) -> None:
     for threads in profile.thread_counts:
         out.print(_roofs_table(profile, threads, theirs))
     if "accelerator" not in profile.machine:
-        out.print(HOW_TO_READ)
+        out.print(_HOW_TO_READ)
     if profile.numpy_call_seconds:
         out.print(f"The smallest NumPy operation takes {display(profile.numpy_call_seconds, 's')}.")
     if profile.advertised_caches:
@@ -76,7 +77,7 @@ def draw_profile(document: Document, path: Path) -> None:
 
 
 def _roofs_table(profile: Profile, threads: int, theirs: Profile | None) -> Table:
-    title = "device" if "accelerator" in profile.machine else _count_threads(threads)
+    title = "device" if "accelerator" in profile.machine else counted(threads, "thread")
     # The book's roof takes the place of the ridge, so that a row fits in 80 columns.
     last = "book's roof" if theirs else "FP32 ridge"
     table = _table(title, "roof", "reads only", "holds", "latency", last)
@@ -168,10 +169,6 @@ def _print_machine(label: str, document: Document) -> None:
     out.print(printable(f"  {contract['stack']}"), style="dim")
 
 
-def _count_threads(threads: int) -> str:
-    return "1 thread" if threads == 1 else f"{threads} threads"
-
-
 def _size(size: float) -> str:
     return display(size, "B", to="MiB" if size >= 2**20 else "KiB")
 
@@ -200,10 +197,8 @@ def _warn_of_instability(document: Document) -> None:
     ]
     if not names:
         return
-    shown = ", ".join(names[:MOST_NAMES_IN_WARNING])
-    more = " and others" if len(names) > MOST_NAMES_IN_WARNING else ""
     err.print(
         f"warning: {len(names)} of {len(series)} series were widely spread, drifted, waited for a "
-        f"CPU or were too short to time ({shown}{more}). Close other programs and measure again; "
-        "on a shared virtual machine, try later."
+        f"CPU or were too short to time ({listed(names, _NAMES_IN_WARNING)}). Close other "
+        "programs and measure again; on a shared virtual machine, try later."
     )

@@ -1,5 +1,6 @@
-"""What commands are built from: a type for paths, and help that lists options under headings."""
+"""What commands are built from: shared options, and help that lists options under headings."""
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -7,6 +8,18 @@ import click
 
 # Each command says for itself, in its own words, why a path cannot be used.
 PATH = click.Path(path_type=Path, readable=False)
+
+book_option = click.option(
+    "--book", type=PATH, metavar="DIR", help="Look in this book, and run its code to verify."
+)
+
+Callback = Callable[..., None]
+
+
+def chapter_option(effect: str) -> Callable[[Callback], Callback]:
+    return click.option(
+        "--chapter", "chapters", multiple=True, metavar="NN", help=f"{effect} May be repeated."
+    )
 
 
 class PanelOption(click.Option):

@@ -6,10 +6,11 @@ from typing import TYPE_CHECKING
 
 import click
 
-from bookkit.cli.output import print_json, printable
-from bookkit.cli.parts import PATH, Command
+from bookkit.cli.output import print_json, printable, say
+from bookkit.cli.parts import PATH, Command, chapter_option
 from bookkit.files import write_text
 from bookkit.home import find_book
+from bookkit.wording import counted
 
 if TYPE_CHECKING:
     from bookkit.book.reproduce.page import Reproduction
@@ -19,13 +20,13 @@ _ERASE = "\r\x1b[K"
 
 
 @click.command(cls=Command)
-@click.option("--chapter", "chapters", multiple=True, metavar="NN", help="Only this. Repeatable.")
+@chapter_option("Only this chapter's findings.")
 @click.option(
     "--output",
     type=PATH,
     default="reproduction",
     show_default=True,
-    metavar="FOLDER",
+    metavar="DIR",
     help="Keep the page and the runs here. Give the same one to resume.",
 )
 @click.option("--quick", is_flag=True, help="The same sizes with fewer samples: a first look.")
@@ -38,12 +39,12 @@ def command(chapters: tuple[str, ...], output: Path, quick: bool, as_json: bool)
     with patch.object(sys, "dont_write_bytecode", True):
         done = _reproduce(chapters, output, quick)
     if done.warning:
-        _say(f"warning: {done.warning}")
+        _note(f"warning: {done.warning}")
     if as_json:
         print_json(done.as_json())
     elif done.attempts:
         _summarise(done)
-        print(printable(f"Page: {output / 'index.html'}"))
+        say(f"Page: {output / 'index.html'}")
     else:
         print("Nothing here rests on a timing, so there is nothing to repeat.")
 
@@ -62,12 +63,12 @@ def _reproduce(chapters: tuple[str, ...], output: Path, quick: bool) -> "Reprodu
         return Reproduction(plan, [], [], quick)
     try:
         attempts = _run(Runner(plan, folder, quick), len(plan.jobs))
-        _say("Recomputing the claims from these runs.")
+        _note("Recomputing the claims from these runs.")
         judgement = Judgement(plan, attempts)
         done = Reproduction(plan, attempts, list(map(judgement.result, plan.findings)), quick)
         write_text(folder.page, done.page(redraw(judgement.trials)))
     except KeyboardInterrupt:
-        _say(f"Interrupted. The finished runs are in {output}: the same command resumes.")
+        _note(f"Interrupted. The finished runs are in {output}: the same command resumes.")
         raise click.exceptions.Exit(130) from None
     return done
 
@@ -81,11 +82,11 @@ def _run(runner: "Runner", total: int) -> "list[Attempt]":
             text = printable(f"{line}: {now.step}" if now.step else line)[:79]
             print(_ERASE + text, end="", file=sys.stderr, flush=True)
         elif not now.step:
-            _say(line)
+            _note(line)
 
     if runner.waiting:
-        count = f"{len(runner.waiting)} run{'s' * (len(runner.waiting) > 1)}"
-        _say(f"{count} to make, in {_about(runner.seconds_left)}. Leave the machine idle.")
+        count = counted(len(runner.waiting), "run")
+        _note(f"{count} to make, in {_about(runner.seconds_left)}. Leave the machine idle.")
     for attempt in runner.attempts(show):
         attempts.append(attempt)
         if attempt.run is None:
@@ -94,7 +95,7 @@ def _run(runner: "Runner", total: int) -> "list[Attempt]":
             outcome = "kept from before"
         else:
             outcome = f"measured in {attempt.seconds:.0f} s"
-        _say(f"[{len(attempts)}/{total}] {attempt.job.name}: {outcome}")
+        _note(f"[{len(attempts)}/{total}] {attempt.job.name}: {outcome}")
     return attempts
 
 
@@ -104,7 +105,7 @@ def _summarise(done: "Reproduction") -> None:
             lines = [f"Fails: {finding.claim}, {finding.name}", f"  needs {finding.condition}"]
             lines += [f"  book  {finding.book}", f"  yours {finding.yours}"]
             lines += [f'  {place}: "{sentence}"' for place, sentence in finding.sentences]
-            print(printable("\n".join(lines)))
+            say("\n".join(lines))
     counts = done.counts
     print(
         f"Findings: {counts['holds']} holding, {counts['fails']} failing, "
@@ -118,5 +119,5 @@ def _about(seconds: float) -> str:
     return f"about {round(seconds / 60)} min"
 
 
-def _say(text: str) -> None:
+def _note(text: str) -> None:
     print(_ERASE * sys.stderr.isatty() + printable(text), file=sys.stderr, flush=True)

@@ -9,17 +9,13 @@ import click
 from rich.table import Table
 from rich.tree import Tree
 
-from bookkit.cli.output import err, out, print_json, printable
-from bookkit.cli.parts import PATH, Command
+from bookkit.cli.output import note, out, print_json, printable
+from bookkit.cli.parts import Command, book_option
 from bookkit.errors import CheckError, InputError
 from bookkit.registry import Claim, Registry, registry_for
 from bookkit.registry.claim import Field
 from bookkit.registry.findings import described
 from bookkit.units import display
-
-book_option = click.option(
-    "--book", type=PATH, metavar="DIR", help="Look in this book, and run its code to verify."
-)
 
 # Nothing checks a claim's typed formula; its page in the site has those that the code gives.
 _LABELS = {"formula": "author's note"}
@@ -34,7 +30,7 @@ _LABELS = {"formula": "author's note"}
 def command(claim: str | None, as_json: bool, book: Path | None) -> None:
     """Verify a claim and show its lineage. With @DIGEST, say whether a citation still stands."""
     claim_id, cited, digest = (claim or "").strip().partition("@")
-    registry = registry_for(claim_id, warn, book)
+    registry = registry_for(claim_id, note, book)
     if claim is None:
         _list(registry, as_json)
         return
@@ -59,10 +55,6 @@ def command(claim: str | None, as_json: bool, book: Path | None) -> None:
             f"This citation quotes {claim_id} faithfully, but that claim is superseded. "
             f"See `bookkit show {verified.successor}`."
         )
-
-
-def warn(text: str) -> None:
-    err.print(printable(text), soft_wrap=True)
 
 
 def _list(registry: Registry, as_json: bool) -> None:

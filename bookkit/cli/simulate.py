@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from bookkit.cli.output import err, out, print_json, printable
+from bookkit.cli.output import note, out, print_json
 from bookkit.cli.parts import PATH, Command
 from bookkit.errors import InputError
 from bookkit.files import write_json
@@ -30,7 +30,7 @@ def command(name: str | None, output: Path | None) -> None:
         describe(name, book := enclosing_book())  # An unknown name is the first thing to say.
         require_counts_path(output, f"bookkit simulate {name}")
         write_json(output, run_simulation(name, book))
-        err.print(f"Wrote {printable(str(output))}", soft_wrap=True)
+        note(f"Wrote {output}")
 
 
 def _list_simulations() -> None:

@@ -4,10 +4,9 @@ from pathlib import Path
 
 import click
 
-from bookkit.cli.check import print_sentences
-from bookkit.cli.output import printable
+from bookkit.cli.output import say
 from bookkit.cli.parts import PATH, Command
-from bookkit.cli.refresh import finish, renew, run_notebooks
+from bookkit.cli.refresh import renew, run_notebooks
 from bookkit.errors import ClaimError
 from bookkit.home import find_book
 
@@ -21,15 +20,16 @@ def command(claim_ids: tuple[str, ...], run: Path | None) -> None:
     """Give a published claim a successor, and move all that used it to the new ID."""
     from bookkit.book.prose import check_project, documents, pages
     from bookkit.book.supersede import supersede
+    from bookkit.cli.check_report import conclude, print_sentences
 
     book = find_book()
     book.require_writable("supersede a claim")
     root = book.root
     outcome = supersede(root, claim_ids, run)
     for old, new in (outcome.runs | outcome.successors).items():
-        print(printable(f"{new} supersedes {old}"))
+        say(f"{new} supersedes {old}")
     for name in outcome.restored:
-        print(printable(f"Restored {name} as it was published"))
+        say(f"Restored {name} as it was published")
     try:
         renew(root)
     except ClaimError as error:
@@ -48,10 +48,10 @@ def command(claim_ids: tuple[str, ...], run: Path | None) -> None:
         ("Left with the old ID, outside a link", outcome.mentions),
     ):
         if paths:
-            print(printable(f"{heading}: {', '.join(documents.name_of(p, root) for p in paths)}"))
+            say(f"{heading}: {', '.join(documents.name_of(p, root) for p in paths)}")
     first = outcome.successors[claim_ids[0]]
     print(
         f"To correct it further, edit claims/{first}.json and run `bookkit refresh`. "
         "Then publish with `bookkit lock`."
     )
-    finish(report, status)
+    conclude(report, status)

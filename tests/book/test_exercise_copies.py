@@ -176,7 +176,7 @@ def test_lab_opens_jupyterlab_in_the_folder_unless_told_not_to(book, monkeypatch
         "kept  [red] mine/01-roofline.ipynb",
     ]
     first_page = "--LabApp.default_url=/lab/tree/01-roofline.ipynb"
-    assert started == [[sys.executable, "-m", "jupyterlab", first_page, "--port=9000"]]
+    assert started == [[sys.executable, "-P", "-m", "jupyterlab", first_page, "--port=9000"]]
     assert (book / "[red] mine").samefile(".")
 
 

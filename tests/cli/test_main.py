@@ -22,8 +22,10 @@ def bookkit(arguments, stdout=subprocess.PIPE, stderr=subprocess.PIPE, **variabl
     return subprocess.run(command, stdout=stdout, stderr=stderr, env=os.environ | variables)
 
 
-def test_commands_are_the_modules_that_define_one_with_the_verdict_first():
+def test_every_module_that_defines_a_command_is_offered_with_the_verdict_first():
     names = list(find_commands())
+    modules = (Path(__file__).parents[2] / "bookkit/cli").glob("*.py")
+    assert set(names) == {path.stem for path in modules if "\ndef command(" in path.read_text()}
     assert names[0] == "judge"
     assert {"measure", "check", "lock"} <= set(names)
     assert not {"output", "streams", "measure_report"} & set(names)

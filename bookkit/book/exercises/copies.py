@@ -1,5 +1,6 @@
 """The reader's copy of an exercise notebook: no solutions, and plain Markdown."""
 
+import os
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -135,12 +136,15 @@ def _deliver(notebook: dict[str, Any], usual: Path) -> Delivery:
     return Delivery(path, is_new=True, beside=None if path == usual else usual)
 
 
-def own_folder(here: Path) -> Path | None:
-    """Return the folder at or above `here` in which a reader already keeps the exercises."""
-    for folder in (here, *here.parents):
-        if folder.name == USUAL_FOLDER or (folder == here and _holds_copies(folder)):
-            return folder
-    return None
+def readers_folder(named: Path | None) -> Path:
+    """Return the folder for the notebooks. Inside the reader's own, no second set is started."""
+    here, usual = Path.cwd(), Path(USUAL_FOLDER)
+    if named is not None and not (named == usual and here.name == USUAL_FOLDER):
+        return named
+    if _holds_copies(here) and not usual.is_dir():
+        return Path()
+    inside = (folder for folder in (here, *here.parents) if folder.name == USUAL_FOLDER)
+    return Path(os.path.relpath(next(inside, usual)))
 
 
 def _holds_copies(folder: Path) -> bool:
