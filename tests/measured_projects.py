@@ -3,7 +3,7 @@
 from bookkit import files
 from bookkit.home import Book
 from bookkit.measure import run_protocol
-from bookkit.registry import Registry
+from bookkit.registry import Draft
 
 RUN = "measurements/pair.json"
 PROTOCOL = '''"""Records what machine.json says."""
@@ -77,5 +77,5 @@ def make_project(root):
     for name, claim in (("pair", pair), ("saving", saving)):
         head = {"format_version": 1, "id": f"c01-{name}-001", "function": f"pairs.{name}"}
         files.write_json(root / f"claims/c01-{name}-001.json", head | claim)
-    Registry(root).refresh()
+    Draft(root).save()
     return book

@@ -3,7 +3,7 @@
 import json
 
 from bookkit.files import write_json, write_text
-from bookkit.registry import Registry
+from bookkit.registry import Draft
 
 CONFIG = """\
 title: A Paper
@@ -83,5 +83,5 @@ def write_project(root, code="analysis", factor=1):
     for name, text in texts.items():
         write_text(root / name, text)
     write_json(root / "claims/lock.json", {"format_version": 1, "claims": {}})
-    Registry(root).refresh()
+    Draft(root).save()
     return root

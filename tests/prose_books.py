@@ -10,7 +10,7 @@ import pytest
 from bookkit import files
 from bookkit.book.export import export_latex
 from bookkit.book.prose import check_book
-from bookkit.registry import Registry
+from bookkit.registry import Draft, Registry
 
 MINIBOOK = Path(__file__).parent / "fixtures" / "minibook"
 FIELDS = {
@@ -85,7 +85,7 @@ class FieldBook:
             entry = {"value": value, "role": "supposed"}
             claim["inputs"][name] = entry if unit is None else entry | {"unit": unit}
         files.write_json(self.root / f"claims/{claim_id}.json", claim | {"id": claim_id, **more})
-        Registry(self.root).refresh([claim_id])
+        Draft(self.root, [claim_id]).save()
 
     def write(self, *cells, page=None):
         cells = [markdown(cell) if isinstance(cell, str) else cell for cell in cells]
@@ -121,7 +121,7 @@ def paper_project(folder):
     user = files.read_json(root / "claims/c00-conventions-001.json") | {"id": "c01-user-001"}
     user["inputs"]["x"] = {"ref": "claim:c01-product-001#gemm_intensity"}
     files.write_json(root / "claims/c01-user-001.json", user)
-    Registry(root).recomputed().save()
+    Draft(root).save()
     files.write_text(root / "README.md", "It is [85 FLOP/B](claim:c01-user-001#x).\n")
     files.write_bytes(root / "paper/main.tex", PAPER.encode("utf-8-sig"))
     files.write_text(root / "claims.tex", export_latex(root, Registry(root)))

@@ -14,7 +14,7 @@ from bookkit.errors import InputError
 from bookkit.files import write_json, write_text
 from bookkit.home import Book, packaged_book
 from bookkit.measure import protocol_names
-from bookkit.registry import Registry
+from bookkit.registry import Draft, Registry
 
 MINE, PACKAGED = "c01-mine-001", "c01-roofline-001"
 FIXTURES = Path(__file__).parent / "fixtures"
@@ -46,7 +46,7 @@ def test_code_may_import_itself_by_its_name_and_a_notebook_may_import_it(project
     absolute = FUNCTIONS.replace("..arithmetic", "analysis.arithmetic")
     write_text(project / "analysis/chapter/claims/other.py", absolute)
     write_json(project / f"claims/{MINE}.json", CLAIM | {"function": "other.ridge"})
-    Registry(project).refresh()
+    Draft(project).save()
     assert peak(project) == 2e12
     assert book_code.own_module("arithmetic").FACTOR == 1
     with pytest.raises(InputError, match="has no module 'absent'"):
@@ -58,7 +58,7 @@ def test_own_functions_hide_the_packaged_books_only_from_own_claims(project):
     write_text(project / "analysis/claims/roofline.py", hiding)
     del sys.modules["analysis.claims.roofline"]
     write_json(project / f"claims/{MINE}.json", CLAIM | {"function": "roofline.three_kernels"})
-    Registry(project).refresh()
+    Draft(project).save()
     assert peak(project) == 2e12
     assert verify_claim(PACKAGED).digest == Registry(packaged_book().root).locked[PACKAGED]
 
@@ -78,14 +78,14 @@ def test_faulty_code_is_named(project, name, text, message):
     write_text(project / name, text)
     write_json(project / f"claims/{MINE}.json", CLAIM | {"function": "new.ridge"})
     with pytest.raises(ClaimError, match=message):
-        Registry(project).refresh()
+        Draft(project).save()
 
 
 @pytest.mark.parametrize("function", ["os.system", "arithmetic.FACTOR", "roofline.claim_function"])
 def test_a_claim_can_name_only_a_claim_function(project, function):
     write_json(project / f"claims/{MINE}.json", CLAIM | {"function": function})
     with pytest.raises(ClaimError, match="unknown function"):
-        Registry(project).refresh()
+        Draft(project).save()
 
 
 def test_a_projects_protocol_runs_when_it_is_named(project, cli):

@@ -18,7 +18,7 @@ from bookkit import files
 from bookkit.book.export import export_latex
 from bookkit.book.prose import macros
 from bookkit.errors import BookkitError, InputError
-from bookkit.registry import Registry
+from bookkit.registry import Draft, Registry
 from bookkit.tex import escape_to_ascii
 
 _TEMPLATE = Path(__file__).with_name("template")
@@ -49,7 +49,7 @@ def create_project(folder: Path, title: str | None = None, author: str | None = 
         draft = Path(scratch).resolve() / "project"
         _render(draft, values, prose=False)
         doubts = _measure(draft)
-        Registry(draft).recomputed().save()
+        Draft(draft).save()
         registry = Registry(draft)
         claims = {name: registry.verify(f"c01-{name}-001") for name in ("speedup", "program")}
         _render(draft, values | claims, prose=True)

@@ -46,7 +46,7 @@ def refresh_numbers(
     """
     stored = Registry(root)
     ids = claims_of(stored, pages.chapter_numbers(root, chapters))
-    draft = stored.recomputed(ids)
+    draft = Draft(root, ids)
     previous: _Previous = defaultdict(list)
     for target, field in _previous_values(stored, draft, ids):
         previous[target].append(field)

@@ -1,7 +1,6 @@
 """Correct published claims: give them successors, and turn all that used them to those."""
 
 import re
-import subprocess
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -10,22 +9,17 @@ from pathlib import Path
 from typing import Any
 
 from bookkit import files
-from bookkit.book.prose import documents, latex, macros, pages
-from bookkit.book.prose.code_cells import CLAIM_ID
-from bookkit.book.prose.links import find_links
-from bookkit.book_code import packages
+from bookkit.book.prose import pages
+from bookkit.book.renaming import rename_in_files, renamed
 from bookkit.errors import InputError
 from bookkit.formats.timing_file import find_problem
-from bookkit.home import Book
 from bookkit.registry import Registry
 from bookkit.registry.claim import claim_digest
+from bookkit.registry.claim_files import claim_file
 from bookkit.registry.evidence import FOLDER, read_evidence
-from bookkit.registry.store import claim_file
+from bookkit.registry.history import recent_versions
 
 _Stored = dict[str, Any]
-_MAY_MENTION = (*documents.SUFFIXES, ".py", ".bib", ".yml", ".yaml")
-_VERSIONS_SEARCHED = 50
-_ID = re.compile(rf"{CLAIM_ID.pattern}(?![@-])")
 
 
 @dataclass
@@ -55,8 +49,13 @@ def supersede(root: Path, claim_ids: Sequence[str], run: Path | None = None) -> 
     plan.replace_runs(claim_ids, run)
     plan.add_successors(claim_ids)
     plan.write()
-    _turn_files(root, plan.pending, plan.outcome)
-    return plan.outcome
+    outcome = plan.outcome
+    for path, named in rename_in_files(root, plan.pending):
+        if not named.isdisjoint(outcome.successors.values()):
+            outcome.users.append(path)
+        if not named.isdisjoint(outcome.successors):
+            outcome.mentions.append(path)
+    return outcome
 
 
 class _Plan:
@@ -64,13 +63,7 @@ class _Plan:
         self.root, self.outcome = root, Outcome()
         self._registry = Registry(root)
         self._locked = self._registry.locked
-        self._stored = {i: files.read_json(root / claim_file(i)) for i in self._registry.ids()}
-        for claim_id, claim in self._stored.items():
-            inputs = pages.dig(claim, "inputs")
-            if not isinstance(inputs, dict) or not all(
-                isinstance(e, dict) for e in inputs.values()
-            ):
-                self._registry.load(claim_id)  # Raises, with the cause.
+        self._stored = {i: self._registry.read(i) for i in self._registry.ids()}
         self._successors = {
             str(claim["supersedes"]): i
             for i, claim in self._stored.items()
@@ -188,7 +181,7 @@ class _Plan:
         inputs = {name: dict(entry) for name, entry in claim["inputs"].items()}
         for name, entry in inputs.items():
             if "ref" in entry:
-                entry["ref"] = _renamed(str(entry["ref"]), self.pending)
+                entry["ref"] = renamed(str(entry["ref"]), self.pending)
             elif "file" in entry:
                 # A successor may name a run that an earlier call gave it, and this one replaces.
                 before = pages.dig(
@@ -201,11 +194,11 @@ class _Plan:
     def _findings_turned(self, claim: _Stored) -> _Stored:
         if not isinstance(found := claim.get("findings"), dict):
             return claim
-        turned = {name: _renamed(str(condition), self.pending) for name, condition in found.items()}
+        turned = {name: renamed(str(condition), self.pending) for name, condition in found.items()}
         return claim | {"findings": turned}
 
     def _restore(self, name: str, digest: str, advice: str) -> None:
-        for data in _committed_versions(self.root, name):
+        for data in recent_versions(self.root, name):
             with suppress(InputError):
                 stored = files.parse_json(files.decode(data), name)
                 if isinstance(stored, dict) and digest in (
@@ -241,51 +234,3 @@ def _same_experiment(old: Mapping[str, Any], new: Mapping[str, Any]) -> bool:
     if "counts" in (old["kind"], new["kind"]):
         return all(old.get(key) == new.get(key) for key in ("kind", "command"))
     return bool(old["protocol"] == new["protocol"] or set(old["series"]) == set(new["series"]))
-
-
-def _committed_versions(root: Path, name: str) -> Iterator[bytes]:
-    def git(*words: str) -> bytes:
-        return subprocess.run(["git", *words], cwd=root, capture_output=True, check=False).stdout
-
-    with suppress(FileNotFoundError):  # There is no git.
-        commits = git("log", f"-{_VERSIONS_SEARCHED}", "--format=%H", "--", name).decode().split()
-        for commit in ("", *commits):  # The index comes first.
-            yield git("cat-file", "blob", f"{commit}:./{name}")
-
-
-def _renamed(text: str, successors: Mapping[str, str]) -> str:
-    """Replace old IDs, but not in ID@DIGEST, which cites that very claim."""
-    return _ID.sub(lambda match: successors.get(match[0], match[0]), text)
-
-
-def _turn_files(root: Path, successors: Mapping[str, str], outcome: Outcome) -> None:
-    """Rename throughout the pages and the book's code. Elsewhere, rename only in links."""
-    own = set(pages.page_paths(root))
-    code = [package.folder for package in packages(Book(root))]
-    for path in documents.survey(root, _MAY_MENTION).documents:
-        try:
-            text = files.read_text(path)
-        except InputError:
-            continue  # The check reports it, if it binds a number.
-        if path in own or (path.suffix == ".py" and any(map(path.is_relative_to, code))):
-            turned = _renamed(text, successors)
-        elif macros.is_macro_file(text):
-            continue
-        else:
-            turned = _links_renamed(path, text, successors)
-        if turned != text:
-            documents.rewrite(path, turned)
-        named = set(_ID.findall(turned))
-        if named & set(outcome.successors.values()):
-            outcome.users.append(path)
-        if named & set(outcome.successors):
-            outcome.mentions.append(path)
-
-
-def _links_renamed(path: Path, text: str, successors: Mapping[str, str]) -> str:
-    if not documents.is_document(path):
-        return text
-    for link in reversed((latex.find_links if documents.is_latex(path) else find_links)(text)):
-        renamed = _renamed(text[link.start : link.end], successors)
-        text = text[: link.start] + renamed + text[link.end :]
-    return text

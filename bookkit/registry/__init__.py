@@ -7,11 +7,11 @@ from bookkit.book_code import packages
 from bookkit.errors import InputError
 from bookkit.home import enclosing_book, find_book, packaged_book
 from bookkit.registry.claim import Claim, Field
-from bookkit.registry.store import Change, Draft, Problem, Registry
+from bookkit.registry.draft import Draft
+from bookkit.registry.store import Problem, Registry
 from bookkit.registry.table import claim_function
 
 __all__ = [
-    "Change",
     "Claim",
     "Draft",
     "Field",

@@ -1,13 +1,13 @@
 """The lock: the digest of each published claim. Entries are appended and never changed."""
 
 import re
-import subprocess
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from bookkit import files
 from bookkit.errors import ClaimError, InputError
+from bookkit.registry.history import git, version_at
 from bookkit.registry.schema import require_format
 
 LOCK_FILE = "claims/lock.json"
@@ -86,21 +86,16 @@ def _seals(stored: Mapping[str, Any]) -> list[str]:
 
 def _history(root: Path, since: str) -> tuple[dict[str, str], dict[str, str]]:
     """Return the digest with which each ID was first committed, and those of the last commit."""
-
-    def git(*words: str) -> str:
-        try:
-            done = subprocess.run(["git", *words], cwd=root, capture_output=True, check=False)
-        except OSError:  # There is no git.
-            return ""
-        return done.stdout.decode(errors="replace")
-
     if since and not re.fullmatch("[0-9a-f]{7,64}", since):
         raise ClaimError(f'{LOCK_FILE}: "since" must be the hash of a commit. Correct it.')
-    first = dict(_ENTRY.findall(git("cat-file", "blob", f"{since}:./{LOCK_FILE}"))) if since else {}
+    first = _entries_in(version_at(root, since, LOCK_FILE)) if since else {}
     plain = ("--no-ext-diff", "--no-textconv", "--no-color", "--no-show-signature", "--text")
     span = f"{since}..HEAD" if since else "HEAD"
-    log = git("log", "--reverse", "--first-parent", "-m", "-p", *plain, span, "--", LOCK_FILE)
-    for claim_id, digest in _ENTRY.findall("\n".join(re.findall(r"^\+.*", log, re.M))):
-        first.setdefault(claim_id, digest)
-    last = git("cat-file", "blob", f"HEAD:./{LOCK_FILE}") if first else ""
-    return first, dict(_ENTRY.findall(last))
+    log = git(root, "log", "--reverse", "--first-parent", "-m", "-p", *plain, span, "--", LOCK_FILE)
+    for added in re.findall(rb"^\+.*", log, re.M):
+        first = _entries_in(added) | first
+    return first, _entries_in(version_at(root, "HEAD", LOCK_FILE)) if first else {}
+
+
+def _entries_in(data: bytes) -> dict[str, str]:
+    return dict(_ENTRY.findall(data.decode(errors="replace")))

@@ -1,21 +1,27 @@
 """The registry of one book: its claims, how they rest on each other, and their lock."""
 
 import difflib
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Iterable, Mapping
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from bookkit import files
-from bookkit.errors import BookkitError, ClaimError, InputError, UnknownClaimError
+from bookkit.errors import ClaimError, InputError, UnknownClaimError
 from bookkit.home import Book
 from bookkit.registry import schema, tree
-from bookkit.registry.claim import Claim, Field, claim_digest
+from bookkit.registry.claim import Claim, claim_digest
+from bookkit.registry.claim_files import ClaimFiles, blaming, claim_file
 from bookkit.registry.counts import impossible_counts
 from bookkit.registry.evidence import Evidence, read_evidence
 from bookkit.registry.lock import LOCK_FILE, append_to_lock, breaches, read_lock
-from bookkit.registry.recompute import Sources, Stored, recompute, references, without_new_results
+from bookkit.registry.recompute import (
+    Reference,
+    Sources,
+    Stored,
+    recompute,
+    references,
+    without_new_results,
+)
 from bookkit.registry.table import Functions
 
 if TYPE_CHECKING:
@@ -32,18 +38,6 @@ class Problem(NamedTuple):
     message: str
 
 
-class Change(NamedTuple):
-    """A claim that recomputes to something new, with its fields before and after."""
-
-    claim_id: str
-    before: dict[str, Field]
-    after: dict[str, Field]
-
-
-def claim_file(claim_id: str) -> str:
-    return f"claims/{claim_id}.json"
-
-
 class Registry:
     """The claims under `root`, with those of the packaged book behind them.
 
@@ -53,6 +47,7 @@ class Registry:
     def __init__(self, root: Path) -> None:
         self.root = root
         self.book = Book(root)
+        self._files = ClaimFiles(root)
         self._verified: dict[str, Claim | ClaimError] = {}
         self._evidence: dict[str, Evidence] = {}
         self._path: list[str] = []
@@ -61,11 +56,6 @@ class Registry:
     def library(self) -> "Registry | None":
         """The packaged book's registry, unless this is it."""
         return Registry(book.root) if (book := self.book.library) else None
-
-    @cached_property
-    def _files(self) -> dict[str, Path]:
-        paths = sorted((self.root / "claims").glob("[!.]*.json"))
-        return {path.stem: path for path in paths if path.name != Path(LOCK_FILE).name}
 
     @cached_property
     def _functions(self) -> Functions:
@@ -78,11 +68,11 @@ class Registry:
 
     def ids(self) -> list[str]:
         """Return the book's own IDs, sorted."""
-        return list(self._files)
+        return list(self._files.paths)
 
     def owner(self, claim_id: str) -> "Registry":
         """Return the registry that an ID belongs to: this one, or the library."""
-        if claim_id in self._files or not self.library or claim_id not in self.library._files:
+        if claim_id in self._files or not (self.library and claim_id in self.library._files):
             return self
         # A published claim that has gone missing is a fault, which the library must not cover.
         was_own = (self.root / LOCK_FILE).is_file() and claim_id in self.locked
@@ -100,9 +90,16 @@ class Registry:
 
         return load_device(device_id, self.book.device_folders)
 
+    def read(self, claim_id: str) -> dict[str, Any]:
+        """Return a claim as stored, which may still lack what `refresh` fills in."""
+        owner = self.owner(claim_id)
+        if claim_id not in owner._files:
+            raise owner._unknown(claim_id)
+        return owner._files.read(claim_id)
+
     def load(self, claim_id: str) -> dict[str, Any]:
         """Return a claim as stored, valid against the schema but not recomputed."""
-        stored = self.owner(claim_id)._read(claim_id)
+        stored = self.read(claim_id)
         schema.validate(stored, claim_file(claim_id))
         return stored
 
@@ -149,9 +146,8 @@ class Registry:
 
     def successor(self, claim_id: str) -> str | None:
         """Return the ID that supersedes a published one."""
-        return (
-            self.owner(claim_id)._successors.get(claim_id) if self.is_published(claim_id) else None
-        )
+        owner = self.owner(claim_id)
+        return owner._files.successors.get(claim_id) if claim_id in owner.locked else None
 
     def problems(self, ids: Iterable[str] | None = None) -> list[Problem]:
         """Return every fault in the given claims, or in all of them and the lock."""
@@ -160,28 +156,16 @@ class Registry:
         except ClaimError as error:
             return [Problem(LOCK_FILE, None, str(error))]
         found = []
-        for claim_id in {**self._files, **published} if ids is None else ids:
+        for claim_id in {**self._files.paths, **published} if ids is None else ids:
             try:
                 self.verify(claim_id)
             except ClaimError as error:
                 found.append(Problem(claim_file(claim_id), claim_id, str(error)))
         return found
 
-    def recomputed(self, ids: Iterable[str] | None = None) -> "Draft":
-        """Return the registry as it would be with the unlocked ones among `ids` recomputed."""
-        chosen = self.ids() if ids is None else ids
-        return Draft(self.root, [i for i in chosen if not self.is_published(i)])
-
-    def refresh(self, ids: Iterable[str] | None = None) -> list[Change]:
-        """Recompute and store the unlocked ones among `ids`. If any fails, nothing is written."""
-        draft = self.recomputed(ids)
-        draft.save()
-        self._verified.clear()
-        return draft.changes
-
     def lock(self) -> list[str]:
         """Publish every unlocked claim, if the whole registry verifies. Return the new IDs."""
-        self._require_sound(None)
+        self._require_sound()
         new = {i: self.digest(i) for i in self.ids() if i not in self.locked}
         if found := [each.message for each in breaches(self.root, self.ids()) if each.is_new]:
             raise ClaimError("\n".join(f"{LOCK_FILE}: {message}" for message in found))
@@ -190,39 +174,9 @@ class Registry:
             self.locked = read_lock(self.root)
         return list(new)
 
-    def _require_sound(self, ids: Iterable[str] | None) -> None:
+    def _require_sound(self, ids: Iterable[str] | None = None) -> None:
         if problems := self.problems(ids):
             raise ClaimError("\n".join(problem.message for problem in problems))
-
-    @cached_property
-    def _successors(self) -> dict[str, str]:
-        found: dict[str, str] = {}
-        for claim_id, path in self._files.items():
-            # A file that cannot be read is reported under its own name, not under every claim.
-            with suppress(BookkitError):
-                if '"supersedes"' in files.read_text(path):
-                    found.setdefault(str(self._read(claim_id).get("supersedes")), claim_id)
-        return found
-
-    def _read(self, claim_id: str) -> dict[str, Any]:
-        name = claim_file(claim_id)
-        if claim_id not in self._files:
-            raise self._unknown(claim_id)
-        try:
-            stored: dict[str, Any] = files.read_json(self._files[claim_id])
-        except InputError as error:
-            raise ClaimError(str(error).replace(str(self._files[claim_id]), name, 1)) from None
-        schema.require_format(stored, name)
-        if stored.get("id") != claim_id:
-            twin = str(stored.get("id"))
-            cause = f"duplicate ID {twin}" if twin in self._files else f"its id is {twin!r}"
-            raise ClaimError(
-                f"{name}: {cause}. Give each claim its own ID and a file of that name."
-            )
-        inputs = stored.get("inputs")
-        if not isinstance(inputs, dict) or not all(isinstance(e, dict) for e in inputs.values()):
-            raise ClaimError(f"{name}: inputs must map each name to an object. Correct it.")
-        return stored
 
     def _unknown(self, claim_id: str) -> ClaimError:
         if claim_id in self.locked:
@@ -230,14 +184,14 @@ class Registry:
                 f"{claim_file(claim_id)} is missing, and a published ID must always resolve. "
                 "Restore it from version control."
             )
-        known = {*self._files, *(self.library._files if self.library else ())}
+        known = {*self.ids(), *(self.library.ids() if self.library else ())}
         close = difflib.get_close_matches(str(claim_id), known, n=3, cutoff=0.7)
         remedy = f"Did you mean {' or '.join(close)}?" if close else "`bookkit show` lists them."
         return UnknownClaimError(f"No claim in claims/ has the ID {claim_id!r}. {remedy}")
 
     def _check(self, claim_id: str) -> Claim:
         stored, successor = self.load(claim_id), self.successor(claim_id)
-        with _blaming(claim_id):
+        with blaming(claim_id):
             self._check_history(stored)
             evidence = self._read_evidence(stored)
             self._check_hashes(stored, evidence)
@@ -258,7 +212,9 @@ class Registry:
         self, stored: Stored, evidence: Mapping[str, Evidence], successor: str | None = None
     ) -> Claim:
         data = {key: item.content for key, item in evidence.items()}
-        return Claim(stored, data, self._devices(stored, lineage=not successor), successor)
+        # What a superseded claim rests on may have changed or gone, so it is not followed.
+        rests_on = [] if successor else references(stored)
+        return Claim(stored, data, self._devices(stored, rests_on), successor)
 
     def _check_history(self, stored: Stored) -> None:
         claim_id, old = stored["id"], stored.get("supersedes")
@@ -275,7 +231,7 @@ class Registry:
                 f"it supersedes {old}, which is not another published claim. "
                 "Correct an unpublished claim in place, or mend the ID."
             )
-        if (first := self._successors[old]) != claim_id:
+        if (first := self._files.successors[old]) != claim_id:
             raise InputError(f"{first} already supersedes {old}. Supersede {first} instead.")
 
     def _read_evidence(self, stored: Stored) -> dict[str, Evidence]:
@@ -305,11 +261,11 @@ class Registry:
             )
         return claim
 
-    def _devices(self, stored: Stored, lineage: bool) -> tuple[str, ...]:
+    def _devices(self, stored: Stored, rests_on: Iterable[Reference]) -> tuple[str, ...]:
         if "measurement_contract" in stored:
             return (str(stored["measurement_contract"]["device"] or "device not stated"),)
         names: list[str] = []
-        for scheme, target, _ in references(stored) if lineage else ():
+        for scheme, target, _ in rests_on:
             names += (
                 self.verify(target).devices if scheme == "claim" else [self.device(target).name]
             )
@@ -330,51 +286,3 @@ class Registry:
             f"{claim_file(claim_id)}: {'; '.join(shown)}. "
             f"Undo the change or, if it is intended, {self._remedy(claim_id)}."
         )
-
-
-class Draft(Registry):
-    """A registry in which some claims are recomputed, whatever their files say. It is sound."""
-
-    def __init__(self, root: Path, ids: Sequence[str]) -> None:
-        super().__init__(root)
-        self._chosen = ids
-        self._require_sound(ids)
-        pairs = ((self._read(claim_id), self.verify(claim_id)) for claim_id in ids)
-        self.changes = [
-            Change(claim["id"], _stored_fields(stored), claim.fields())
-            for stored, claim in pairs
-            if any(tree.differences(stored, claim.stored()))
-        ]
-
-    def save(self) -> None:
-        """Write the claims that changed."""
-        for change in self.changes:
-            files.write_json(self._files[change.claim_id], self.verify(change.claim_id).stored())
-
-    def _check(self, claim_id: str) -> Claim:
-        if claim_id not in self._chosen:
-            return super()._check(claim_id)
-        stored = self._read(claim_id)
-        with _blaming(claim_id):
-            self._check_history(stored)
-            evidence = self._read_evidence(stored)
-            fresh = self._recompute(stored, evidence)
-        schema.validate(fresh, claim_file(claim_id))
-        return self._claim(fresh, evidence)
-
-
-def _stored_fields(stored: Stored) -> dict[str, Field]:
-    """Return the fields of a claim as it was. A new one may hold placeholders, such as null."""
-    try:
-        return Claim(stored).fields()
-    except (TypeError, AttributeError, ValueError):
-        return {}
-
-
-@contextmanager
-def _blaming(claim_id: str) -> Iterator[None]:
-    """Report any failure inside as a fault of the claim."""
-    try:
-        yield
-    except BookkitError as error:
-        raise ClaimError(f"{claim_file(claim_id)}: {error}") from error

@@ -10,7 +10,7 @@ import pytest
 from bookkit.book.exercises import checker
 from bookkit.errors import InputError
 from bookkit.files import read_json, write_json
-from bookkit.registry import Registry
+from bookkit.registry import Draft, Registry
 
 ROOT = Path(__file__).parents[2]
 OLD, NEW = "c01-fit-001", "c01-fit-002"
@@ -50,13 +50,13 @@ def test_each_version_is_marked_against_its_own_givens(tmp_path):
     write_json(tmp_path / "claims/lock.json", {"format_version": 1, "claims": {}})
     claim = read_json(ROOT / "claims/c11-exercise-fit-001.json")
     write_json(tmp_path / f"claims/{OLD}.json", claim | {"id": OLD})
-    Registry(tmp_path).refresh()
+    Draft(tmp_path).save()
     Registry(tmp_path).lock()
     assert report(tmp_path, 1).startswith("{'01': 1}\n1 7.5 GiB ✓")
 
     claim["inputs"]["activation"]["value"] *= 2
     write_json(tmp_path / f"claims/{NEW}.json", claim | {"id": NEW, "supersedes": OLD})
-    Registry(tmp_path).refresh()
+    Draft(tmp_path).save()
     key.write_text(KEY.format(NEW, "magnitude"))
     published = shutil.copy(key.with_name("versions.json"), tmp_path)
     assert "Keep it in RETIRED" in report(tmp_path, 1)

@@ -10,7 +10,7 @@ from bookkit import files
 from bookkit.book.prose import check_book, check_project
 from bookkit.errors import InputError
 from bookkit.registry import Field, Registry
-from bookkit.registry.findings import findings_of
+from bookkit.registry.findings import evaluate_finding
 
 FINDINGS = {
     "quick": "time < slow",
@@ -137,17 +137,22 @@ def test_a_false_or_unreadable_condition_is_reported_at_its_line(tmp_path, condi
     assert '"it":' in (tmp_path / fault.file).read_text().splitlines()[fault.line - 1]
 
 
+def findings_of(registry, instead=None):
+    names = registry.verify(CLAIM).findings
+    return {name: evaluate_finding(registry, CLAIM, name, instead) for name in names}
+
+
 def test_findings_are_evaluated_on_other_values_with_a_margin(tmp_path):
     conditions = {"quick": "time < slow / 2", "peak": "rate < device:h100-sxm#memory_bandwidth"}
     registry = Registry(field_book(tmp_path, conditions).root)
     fields = registry.verify(CLAIM).fields()
     for milliseconds, margin in ((0.75, 0.25), (2, -0.5)):
         other = {CLAIM: fields | {"time": Field(milliseconds, "ms")}}
-        outcomes = findings_of(registry, CLAIM, other)
+        outcomes = findings_of(registry, other)
         assert outcomes["quick"].margin == pytest.approx(margin)
         assert (outcomes["quick"].holds, outcomes["peak"].holds) == (margin > 0, True)
     with pytest.raises(InputError, match="this run gives"):
-        findings_of(registry, CLAIM, {CLAIM: {}})
+        findings_of(registry, {CLAIM: {}})
 
 
 def test_a_star_stands_for_every_key(tmp_path):
@@ -155,7 +160,7 @@ def test_a_star_stands_for_every_key(tmp_path):
     fields = FIELDS | {"rates": ({"16": 3, "64": 9, "256": 5}, "GB/s")}
     conditions = {"top": "max(rates.*) == rates.64", "all": "min(rates.*, rate) > 4 GB/s"}
     book.write_claim(fields=fields, findings=conditions)
-    outcomes = findings_of(Registry(tmp_path), CLAIM)
+    outcomes = findings_of(Registry(tmp_path))
     assert (outcomes["top"].holds, outcomes["all"].shown) == (True, "3 GB/s > 4 GB/s")
 
 

@@ -10,7 +10,7 @@ from bookkit import files
 from bookkit.book.prose import check_book
 from bookkit.errors import ClaimError
 from bookkit.measure.fingerprint import of_protocol
-from bookkit.registry import Registry
+from bookkit.registry import Draft, Registry
 
 CLAIM, LOCK = "claims/c01-pair-001.json", "claims/lock.json"
 
@@ -53,7 +53,7 @@ def test_a_run_from_before_fingerprints_warns_until_its_code_is_noted(book):
     run = files.read_json(book.root / RUN)
     code = run.pop("code")
     files.write_json(book.root / RUN, run)
-    Registry(book.root).refresh()
+    Draft(book.root).save()
     assert faults(book) == []
     [(_, advice)] = faults(book, "warnings")
     assert f"made_with: {code}" in advice

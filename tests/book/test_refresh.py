@@ -22,7 +22,7 @@ from bookkit.book.prose import check_book, check_project, pages
 from bookkit.book.refresh import refresh_numbers
 from bookkit.cli import main
 from bookkit.errors import CheckError, ClaimError
-from bookkit.registry import Registry
+from bookkit.registry import Draft, Registry
 
 
 @pytest.fixture
@@ -36,7 +36,7 @@ def renew(book, text, name, value):
     user = claim | {"id": "c01-user-001"}
     user["inputs"] = claim["inputs"] | {"x": {"ref": f"claim:{CLAIM}#{name}"}}
     files.write_json(book.root / "claims/c01-user-001.json", user)
-    Registry(book.root).refresh()
+    Draft(book.root).save()
     book.write(text.replace("@", "claim:c01-user-001#x"))
     claim["inputs"][name]["value"] = value
     files.write_json(book.root / f"claims/{CLAIM}.json", claim)

@@ -9,7 +9,7 @@ from bookkit.book.reproduce import running
 from bookkit.book.reproduce.verdicts import resampled
 from bookkit.cli import main
 from bookkit.measure import Run
-from bookkit.registry import Registry
+from bookkit.registry import Draft
 
 
 @pytest.fixture
@@ -110,7 +110,7 @@ def test_it_resumes_and_repeats_only_what_is_missing_quick_or_stale(book, reprod
     claim |= {"id": "c01-again-001", "inputs": {"run": {"file": "measurements/again.json"}}}
     files.write_json(book.root / "claims/c01-again-001.json", claim)
     (book.root / "measurements/again.json").write_bytes((book.root / RUN).read_bytes())
-    Registry(book.root).refresh()
+    Draft(book.root).save()
     started, follow = [], running._follow
 
     def interrupt_the_second(*arguments):
@@ -168,7 +168,7 @@ def test_a_projects_script_runs_in_a_copy_and_saves_elsewhere(book, reproduce):
     (book.root / "measure.py").write_text(SCRIPT % str(book.root / RUN))
     run = files.read_json(book.root / RUN) | {"command": "python measure.py"}
     files.write_json(book.root / RUN, run)
-    Registry(book.root).refresh()
+    Draft(book.root).save()
     before = contents(book.root)
     assert statuses(reproduce("--json"))["saves"] == "fails"
     assert contents(book.root) == before

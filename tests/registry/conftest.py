@@ -4,7 +4,7 @@ import sys
 import pytest
 
 from bookkit import files
-from bookkit.registry import Registry
+from bookkit.registry import Draft, Registry
 
 CONTRACT = {
     "device": "a test device",
@@ -69,11 +69,16 @@ class SmallBook:
             },
             time={"value": {"512": 13.04}, "unit": "µs", "role": "published"},
         )
-        self.registry.refresh()
+        self.refresh()
 
     @property
     def registry(self):
         return Registry(self.root)
+
+    def refresh(self, ids=None):
+        draft = Draft(self.root, ids)
+        draft.save()
+        return draft.changes
 
     def path(self, name):
         return self.root / (name if "/" in name else f"claims/{name}.json")

@@ -2,7 +2,7 @@ import pytest
 
 from bookkit import ClaimError, verify_claim
 from bookkit.book.exercises import Pencil
-from bookkit.registry import store
+from bookkit.registry import Draft, store
 
 OLD, NEW = "c01-share-001", "c01-share-002"
 
@@ -10,7 +10,7 @@ OLD, NEW = "c01-share-001", "c01-share-002"
 def supersede(book):
     book.registry.lock()
     book.add_model(NEW, supersedes=OLD)
-    book.registry.refresh()
+    book.refresh()
 
 
 def test_lock_appends_and_never_changes_an_entry(book, cli):
@@ -18,7 +18,7 @@ def test_lock_appends_and_never_changes_an_entry(book, cli):
     first = dict(book.registry.locked)
     assert first == {i: verify_claim(i).digest for i in book.registry.ids()}
     book.add_model("c01-more-001")
-    book.registry.refresh()
+    book.refresh()
     assert book.registry.lock() == ["c01-more-001"]
     assert list(book.registry.locked.items())[:3] == list(first.items())
 
@@ -39,7 +39,7 @@ def test_a_published_id_cannot_be_given_new_content(book, cli):
     book.registry.lock()
     lock = book.path("lock").read_bytes()
     book.edit(OLD, "statement", "Something else.")
-    assert book.registry.refresh() == []
+    assert book.refresh() == []
     status, _, error = cli("lock")
     assert status == 1 and "published ID has new content" in error and f"supersede {OLD}" in error
     assert book.path("lock").read_bytes() == lock
@@ -106,7 +106,7 @@ def test_a_superseded_measurement_still_needs_its_samples(book):
     book.add(
         "c01-run-002", "measurement", "test.median", {"supersedes": "c01-run-001"}, run=run_file
     )
-    book.registry.refresh()
+    book.refresh()
     with pytest.raises(ClaimError, match=r"c01-run-001, which is superseded.*c01-run-002"):
         verify_claim(OLD)
     book.edit("measurements/run.json", "series.copy.samples.0", 1)
@@ -117,12 +117,12 @@ def test_a_superseded_measurement_still_needs_its_samples(book):
 def test_only_a_published_claim_is_superseded_and_only_once(book):
     book.add_model(NEW, supersedes=OLD)
     with pytest.raises(ClaimError, match="Correct an unpublished claim in place"):
-        book.registry.refresh()
+        book.refresh()
     book.path(NEW).unlink()
     supersede(book)
     book.add_model("c01-share-003", supersedes=OLD)
     with pytest.raises(ClaimError, match="c01-share-002 already supersedes"):
-        book.registry.refresh()
+        book.refresh()
 
 
 def test_show_prints_the_lineage_and_keeps_text_as_text(book, cli):
@@ -159,11 +159,11 @@ def test_show_says_whether_a_citation_stands(book, cli):
 )
 def test_a_published_claim_survives_new_fields_and_no_other_change(book, now, verifies):
     book.change_code('"no"', '[{"a_ratio": 1}]')
-    book.registry.refresh()
+    book.refresh()
     book.registry.lock()
     digest = book.registry.digest(OLD)
     book.add_model("c01-later-001")
-    book.registry.refresh()
+    book.refresh()
     book.change_code('"no"', now)
     faulty = [problem.claim_id for problem in book.registry.problems()]
     assert faulty == ["c01-later-001"] + [OLD] * (not verifies)
@@ -172,7 +172,7 @@ def test_a_published_claim_survives_new_fields_and_no_other_change(book, now, ve
 
 def test_the_packaged_book_does_not_stand_in_for_a_lost_published_claim(book):
     book.add_model("c01-roofline-001")
-    book.registry.refresh()
+    book.refresh()
     book.registry.lock()
     book.path("c01-roofline-001").unlink()
     with pytest.raises(ClaimError, match="is missing"):
@@ -182,7 +182,7 @@ def test_the_packaged_book_does_not_stand_in_for_a_lost_published_claim(book):
 def test_a_draft_writes_nothing_until_it_is_saved(book):
     book.edit(OLD, "inputs.size.value", 2)
     before = book.path(OLD).read_bytes()
-    draft = book.registry.recomputed()
+    draft = Draft(book.root)
     assert [change.claim_id for change in draft.changes] == [OLD]
     assert draft.verify(OLD).value("roof_fraction") == 0.25
     assert book.path(OLD).read_bytes() == before

@@ -94,7 +94,7 @@ def test_floats_agree_to_one_part_in_a_billion(book):
 
 def test_a_cycle_through_two_claims(book):
     book.add_model("c01-other-001", time=f"claim:{MODEL}#time")
-    book.registry.refresh()
+    book.refresh()
     book.edit(MODEL, "inputs.time.ref", "claim:c01-other-001#time")
     with pytest.raises(ClaimError, match="c01-share-001 → c01-other-001 → c01-share-001"):
         verify_claim(MODEL)
@@ -112,7 +112,7 @@ def test_a_model_may_not_echo_its_literals_or_use_raw_samples(book):
     book.add("c01-echo-001", "model", "test.echo", {"assumptions": ["None."]}, time=time)
     book.add("c01-raw-001", "model", "test.median", run={"file": SAMPLES})
     with pytest.raises(ClaimError, match=r"only returns its literals.*\n.*only a measurement"):
-        book.registry.refresh()
+        book.refresh()
 
 
 def test_a_mistyped_id_gets_a_suggestion(book):
@@ -134,12 +134,14 @@ def test_refresh_reports_changes_and_writes_nothing_on_failure(book):
     book.edit(POST, "sources", ...)
     before = book.path(RUN).read_bytes()
     with pytest.raises(ClaimError, match="sources is missing"):
-        book.registry.refresh()
+        book.refresh()
     assert book.path(RUN).read_bytes() == before
-    run, model = book.registry.refresh([RUN, MODEL])
-    assert (run.before["median_seconds"].value, run.after["median_seconds"].value) == (2e-3, 25e-4)
-    assert model.after["roof_fraction"].value == pytest.approx(0.1)
-    assert book.registry.refresh([RUN, MODEL]) == []
+    run, model = book.refresh([RUN, MODEL])
+    assert (run.claim_id, model.claim_id) == (RUN, MODEL)
+    assert run.before["median_seconds"].value == 2e-3
+    assert verify_claim(RUN).value("median_seconds") == 25e-4
+    assert verify_claim(MODEL).value("roof_fraction") == pytest.approx(0.1)
+    assert book.refresh([RUN, MODEL]) == []
 
 
 def test_verify_claim_works_from_any_folder_and_imports_lightly(tmp_path):

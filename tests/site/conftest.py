@@ -11,7 +11,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from bookkit.book.execute import execute_notebook
 from bookkit.files import read_json, write_json
-from bookkit.registry import Registry
+from bookkit.registry import Draft, Registry
 
 ROOT = Path(__file__).resolve().parents[2]
 PATIENCE_MS = 120_000  # the machine may be busy executing notebooks
@@ -46,7 +46,7 @@ def write_small_book(root):
     config = root / "_config.yml"
     config.write_text(config.read_text("utf-8").replace("[findings, formulas]", "[]"), "utf-8")
     write_json(root / "claims/lock.json", {"format_version": 1, "claims": {}})
-    Registry(root).refresh()
+    Draft(root).save()
     Registry(root).lock()
     correction = {"id": "c01-post-002", "supersedes": "c01-post-001"}
     old = read_json(root / "claims/c01-post-001.json")

@@ -23,10 +23,10 @@ from bookkit.files import read_text
 from bookkit.home import Book
 from bookkit.registry import Field, Registry
 from bookkit.registry import Problem as ClaimProblem
+from bookkit.registry.claim_files import claim_file
 from bookkit.registry.counts import impossible_counts
-from bookkit.registry.findings import Outcome
+from bookkit.registry.evaluation import Outcome
 from bookkit.registry.lock import LOCK_FILE, breaches
-from bookkit.registry.store import claim_file
 
 
 def check_book(

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from bookkit.book.prose.matching import mismatch
 from bookkit.book.prose.shown import read_shown
 from bookkit.book.prose.vocabulary import CARDINALS, PARTS, QUALIFIERS, any_of
-from bookkit.registry.findings import Verdict
+from bookkit.registry.evaluation import Verdict
 
 # Each pair is a word for more and its opposite. Of speed, "more" is more speed and so less time.
 _OF_SPEED = "faster/slower quicker/slower sooner/later earlier/later fastest/slowest wins/loses"

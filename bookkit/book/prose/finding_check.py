@@ -11,7 +11,7 @@ from bookkit.book.prose.passages import Passage
 from bookkit.book.prose.report import Problem
 from bookkit.book.prose.sources import Sources
 from bookkit.registry import Field
-from bookkit.registry.findings import Outcome
+from bookkit.registry.evaluation import Outcome
 
 _JOINS_A_FACTOR = re.compile(r"\s*(?:times|×)?\s*$")
 _SAYS_A_SPEEDUP = {"faster": True, "sooner": True, "as fast": False}  # Must it be above one?

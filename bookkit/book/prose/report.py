@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from bookkit.book.formulas.check import Tally
 from bookkit.book.prose.links import Link
-from bookkit.registry.findings import Outcome
+from bookkit.registry.evaluation import Outcome
 
 
 class Place(NamedTuple):

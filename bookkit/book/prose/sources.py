@@ -10,7 +10,8 @@ from bookkit.devices import device_ids
 from bookkit.devices.device import Device
 from bookkit.errors import BookkitError, ClaimError, InputError, UnknownClaimError
 from bookkit.registry import Claim, Field, Registry
-from bookkit.registry.findings import Outcome, evaluate_finding
+from bookkit.registry.evaluation import Outcome
+from bookkit.registry.findings import evaluate_finding
 
 
 class Sources:

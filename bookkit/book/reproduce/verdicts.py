@@ -12,7 +12,8 @@ from bookkit.book.reproduce.running import Attempt
 from bookkit.book.reproduce.trial import Trial, Trials
 from bookkit.errors import InputError
 from bookkit.registry import Field, tree
-from bookkit.registry.findings import Outcome, evaluate_finding
+from bookkit.registry.evaluation import Outcome
+from bookkit.registry.findings import evaluate_finding
 
 RESAMPLINGS = 40
 #: How many of them may disagree with a verdict: one in twenty.

@@ -19,7 +19,7 @@ from bookkit.book.site.sources import (
 )
 from bookkit.book.site.tables import link, row, section, table
 from bookkit.files import write_json
-from bookkit.registry.store import claim_file
+from bookkit.registry.claim_files import claim_file
 
 REGISTRY_FILE = "claims/registry.json"
 _GROUPS = {"c00": "Shared claims", "library": "Claims of the packaged book"}

@@ -7,7 +7,7 @@ import pytest
 from bookkit import files
 from bookkit.errors import ClaimError, InputError
 from bookkit.measure import Case, read_timing_file, time_interleaved
-from bookkit.registry import Registry
+from bookkit.registry import Draft, Registry
 from bookkit.registry.functions.timing import speedup
 
 RATIOS = [2.0, 2.4, 1.9, 2.1, 2.2, 1.8, 2.3, 9.0, 2.05]
@@ -42,7 +42,7 @@ def project(tmp_path):
     }
     files.write_json(tmp_path / "claims/c01-gain-001.json", claim)
     files.write_json(tmp_path / "claims/lock.json", {"format_version": 1, "claims": {}})
-    Registry(tmp_path).refresh()
+    Draft(tmp_path).save()
     return tmp_path
 
 
@@ -85,7 +85,7 @@ def test_a_draft_is_replaced_and_a_published_run_is_not(project):
     interleaved(RATIOS[:7]).save(path)
     with pytest.raises(ClaimError, match="altered"):
         Registry(project).verify("c01-gain-001")
-    Registry(project).refresh()
+    Draft(project).save()
     Registry(project).lock()
     with pytest.raises(InputError, match="bookkit supersede c01-gain-001 --run") as refusal:
         interleaved().save(path)
