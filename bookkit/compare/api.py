@@ -1,6 +1,6 @@
 """`compare`: from two sides to a report."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 from bookkit.compare import difference
 from bookkit.compare.benchmark import ANY_RATE, Benchmark, label_rows
@@ -9,13 +9,14 @@ from bookkit.compare.cautions import cautions
 from bookkit.compare.comparison import Comparison
 from bookkit.compare.gate import gate
 from bookkit.compare.matching import match as match_benchmarks
-from bookkit.compare.naming import namings
+from bookkit.compare.naming import Renames, namings
 from bookkit.compare.report import Report
-from bookkit.compare.side import Side, gather, tell_settings_apart
+from bookkit.compare.side import Side, gather
 from bookkit.compare.sources import read_sides
 from bookkit.compare.wording import quoted
 from bookkit.errors import InputError
 from bookkit.readers.source import Progress
+from bookkit.readers.tables.settings import tell_sides_apart
 from bookkit.units import parse_number
 
 MARGIN = 0.02
@@ -31,7 +32,7 @@ def compare(
     allow_missing: bool = False,
     paired: bool | None = None,
     match: str | None = None,
-    rename: str | Sequence[str] | Mapping[str, str] = (),
+    rename: Renames = (),
     columns: str | Sequence[str] | None = None,
     progress: Progress | None = None,
     **options: object,
@@ -57,7 +58,7 @@ def compare(
 
         before, after = time_interleaved({"before": before, "after": after}).values()
     sides = read_sides([before] if after is None else [before, after], names, progress)
-    tell_settings_apart(sides)
+    tell_sides_apart([[one for run in side for one in run.reading.records] for side in sides])
     old_runs, new_runs = sides[0], sides[-1]
     old_naming, new_naming = namings(old_runs, match, rename, holds_both=after is None)
     old, new = gather(old_runs, old_naming), gather(new_runs, new_naming)

@@ -8,7 +8,6 @@ from bookkit.compare.difference import CONFIDENCE
 from bookkit.compare.side import Side
 from bookkit.compare.wording import percent, quoted
 from bookkit.models.statistics import drift
-from bookkit.readers.repeats import doubt_about_repeats
 
 _MOST_OF_A_KIND = 8
 _MANY = 20
@@ -20,7 +19,7 @@ def cautions(before: Side, after: Side, comparisons: Sequence[Comparison]) -> li
     found = [*_unlike(comparisons), *_other_names(comparisons), *_evidence(comparisons)]
     for when, side in (("Before", before), ("After", after)):
         compared = [one.before if side is before else one.after for one in comparisons]
-        sentences = [*_left_out(side), *_absences(side), *_mixtures(compared)]
+        sentences = [*_left_out(side), *_absences(side)]
         if not side.is_profile:
             sentences += _drifts(compared, all(one.paired for one in comparisons))
         notes = dict.fromkeys(note for run in side.runs for note in run.reading.notes)
@@ -119,15 +118,6 @@ def _absences(side: Side) -> Iterator[str]:
     most = max((len(one.files) for one in side.benchmarks), default=0)
     if names := quoted(one.label for one in side.benchmarks if len(one.files) < most):
         yield f"some runs lack {names}. If those runs failed, the rest may flatter it."
-
-
-def _mixtures(benchmarks: Iterable[Benchmark]) -> Iterator[str]:
-    """Rows that were taken as repeats, and may be of different programs."""
-    for one in benchmarks:
-        has_repeats = len(one.records) > len(one.files) and one.records[0].settings
-        if has_repeats and (doubt := doubt_about_repeats(one.records)):
-            yield f"the repeats of '{one.label[:80]}' {doubt}"
-            return
 
 
 def _drifts(benchmarks: Iterable[Benchmark], is_paired: bool) -> Iterator[str]:

@@ -1,6 +1,5 @@
 """One side of a comparison: its runs' records, gathered into benchmarks."""
 
-from collections import Counter
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
 from statistics import harmonic_mean, median
@@ -36,35 +35,6 @@ class Side:
             times["busy"] = median(timeline.busy_seconds for timeline in timelines)
             times["span"] = median(timeline.span_seconds for timeline in timelines)
         return times
-
-
-def tell_settings_apart(sides: Sequence[Sequence[Run]]) -> None:
-    """Make a parameter of each unknown column, such as `tile`, whose values both sides repeat."""
-    shared = set.intersection(*map(_repeated_settings, sides))
-    keys = {key for key, _ in shared}
-    for record in (r for runs in sides for run in runs if keys for r in run.reading.records):
-        own = {key: cell for key, cell in record.settings if key in keys}
-        record.parameters = {**record.parameters, **own}
-        record.settings = tuple(item for item in record.settings if item[0] not in keys)
-
-
-def _repeated_settings(runs: Sequence[Run]) -> set[tuple[str, frozenset[str]]]:
-    """Each column with several values, all of which were measured more than once."""
-    counts: dict[str, Counter[tuple[Hashable, str]]] = {}
-    for record in (record for run in runs for record in run.reading.records):
-        for key, cell in record.settings:
-            counts.setdefault(key, Counter())[(record.name, identity(record)), cell] += 1
-    values = {key: frozenset(cell for _, cell in seen) for key, seen in counts.items()}
-    return {
-        (key, cells)
-        for key, cells in values.items()
-        # 1, 2, 3 and so on only number the repeats.
-        if len(cells) > 1 and min(counts[key].values()) > 1 and not _is_counter(cells)
-    }
-
-
-def _is_counter(cells: frozenset[str]) -> bool:
-    return len(cells) > 2 and cells <= set(map(str, range(len(cells) + 1)))
 
 
 def gather(runs: Sequence[Run], naming: Naming) -> Side:

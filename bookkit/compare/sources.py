@@ -12,6 +12,7 @@ from typing import Any
 
 from bookkit.errors import InputError
 from bookkit.readers import Reading, Record, read_file, read_rows
+from bookkit.readers.findings import benchmark
 from bookkit.readers.parameters import known_parameters
 from bookkit.readers.record import NoUnit
 from bookkit.readers.source import Progress
@@ -123,7 +124,7 @@ def _record(name: str, times: Any) -> Record:
     values = [times] if isinstance(times, Real) else _listed(getattr(times, "samples", times))
     if any(isinstance(value, bool) or not isinstance(value, Real) for value in values):
         raise InputError(f"The times of {name[:80]!r} must be numbers, in seconds.")
-    record = Record(f"benchmark {name[:80]!r}", name)
+    record = Record(benchmark(name), name)
     record.samples = tuple(positive(float(value), "A time") for value in values)
     record.parameters = known_parameters(getattr(times, "parameters", {}))
     if rounds := getattr(times, "rounds", None):

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from bookkit.errors import InputError
 from bookkit.readers.record import ROW_LIMIT, Reading, Record, refuse_too_many
-from bookkit.readers.source import Format, Progress, Source
+from bookkit.readers.source import ENCODING, STRAY_BYTE, Format, Progress, Source
 
 __all__ = ["Format", "Reading", "Record", "Source", "formats", "read_file", "read_rows"]
 
@@ -83,6 +83,8 @@ def _read(source: Source) -> Reading:
         raise InputError("the file is empty.")
     found = next((each for each in formats() if each.recognises(source)), None)
     if found is None:
+        if STRAY_BYTE.search(source.head):
+            raise InputError(f"format not recognised: the text {ENCODING}")
         *tools, last = (each.name for each in formats())
         raise InputError(
             f"format not recognised. The formats are: {', '.join(tools)} and {last}. A table needs "

@@ -11,7 +11,9 @@ from bookkit.readers.record import ROW_LIMIT, SOME_TIME, NoUnit, Reading, refuse
 from bookkit.readers.source import Format, Source
 from bookkit.readers.tables.header import measured_at
 from bookkit.readers.tables.headings import classify
-from bookkit.readers.tables.rows import MOST_COLUMNS, Table, add_table, refuse_many_cells
+from bookkit.readers.tables.rows import add_table
+from bookkit.readers.tables.settings import tell_apart
+from bookkit.readers.tables.table import MOST_COLUMNS, Table, refuse_many_cells
 from bookkit.wording import listed
 
 _Numbered = tuple[int, Mapping[Any, Any]]
@@ -47,7 +49,7 @@ def read_mappings(rows: Sequence[object], columns: Sequence[str] | None = None) 
     findings = Findings()
     if mappings:
         table = Table(list(columns or map(str, keys)), place="row", is_named=columns is not None)
-        used = {column.at for column in table.plan.used}
+        used = {column.at for column in (*table.plan.used, *table.plan.columns("more settings"))}
         wanted = [key if at in used else None for at, key in enumerate(keys[: max(used) + 1])]
         samples = [keys[column.at] for column in table.plan.observed]
         numbered: Iterable[_Numbered] = enumerate(mappings, 1)
@@ -61,6 +63,7 @@ def read_mappings(rows: Sequence[object], columns: Sequence[str] | None = None) 
             for number, mapping in numbered
         ]
         add_table(table, findings)
+        tell_apart(findings)
     return findings.reading(FORMAT.name)
 
 

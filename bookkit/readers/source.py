@@ -24,7 +24,11 @@ _CHUNK_BYTES = 2**20
 _MOST_LINES = 4_000_000
 _COLOUR = re.compile(r"\x1b\[[\d;]*[mK]")
 _SAMPLE_BYTES = 2**24
-RATIO_LIMIT = 250
+_MOST_PACKED = 250
+
+STRAY_BYTE = re.compile(r"\\x[89a-f][0-9a-f]")
+"""How the text shows a byte that is not Unicode."""
+ENCODING = "is in another encoding than UTF-8, such as Windows-1252 or GBK. Save the file as UTF-8."
 
 
 class Source:
@@ -39,10 +43,10 @@ class Source:
         self.columns = columns
         self.limit = files.SIZE_LIMIT
         """The most bytes that `text` may hold. A format that allows more raises it first."""
-        self.is_packed = file.peek(2).startswith(b"\x1f\x8b")
+        self._is_packed = file.peek(2).startswith(b"\x1f\x8b")
         self._file, self._progress = file, progress
         self._size = os.fstat(file.fileno()).st_size
-        self._stream = gzip.GzipFile(fileobj=file) if self.is_packed else file
+        self._stream = gzip.GzipFile(fileobj=file) if self._is_packed else file
         self.start = self._read(_HEAD_BYTES)
         """The first bytes."""
         self.head = _decode(self.start)
@@ -55,7 +59,7 @@ class Source:
             total += len(chunk)
             if max(total, self._least_size(total, limit)) > limit:
                 size = f"{limit / 2**30:g} GiB" if limit >= 2**30 else f"{limit / 2**20:g} MiB"
-                unpacked = " when unpacked" if self.is_packed else ""
+                unpacked = " when unpacked" if self._is_packed else ""
                 raise InputError(f"larger than the limit of {size}{unpacked}. Split it.")
             yield chunk
             if self._progress and self._size:
@@ -91,16 +95,16 @@ class Source:
         return self.documents[0] if self.documents and isinstance(self.documents[0], dict) else {}
 
     def _least_size(self, total: int, limit: int) -> float:
-        if not self.is_packed:
+        if not self._is_packed:
             return self._size
         # Unpacking up to a large limit takes minutes, so the start must speak for the rest.
         if limit <= files.SIZE_LIMIT or total < _SAMPLE_BYTES or not self._size:
             return 0
         ratio = total / self._file.tell()
-        if ratio > RATIO_LIMIT:
+        if ratio > _MOST_PACKED:
             raise InputError(
-                f"it unpacks to more than the limit of {RATIO_LIMIT} times its size, which no real "
-                "trace does. Check where it came from."
+                f"it unpacks to more than the limit of {_MOST_PACKED} times its size, which no "
+                "real trace does. Check where it came from."
             )
         return self._size * ratio / 2
 

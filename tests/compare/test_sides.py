@@ -250,3 +250,18 @@ def test_a_setting_tells_benchmarks_apart_and_a_counter_does_not(write, times):
 
     report = compare(side("old.csv", 1), side("new.csv", 1.5))
     assert ratios(report) == {"tile=16": 1, "tile=32": 1.5}
+
+
+def test_a_setting_counts_on_both_sides_though_one_has_a_single_value(write):
+    old = write("old.csv", table("tile,time_ms", [(16, 1), (32, 4)]))
+    report = compare(old, write("new.csv", table("tile,time_ms", [(32, 2)])))
+    assert ratios(report) == {"tile=32": 0.5}
+    assert [one.label for one in report.only_before] == ["tile=16"]
+
+
+def test_a_column_that_differs_between_runs_is_a_setting_only_if_the_sides_share_it(write):
+    def runs(side, cells):
+        return [write(f"{side}{c}.csv", table("tile,time_ms", [(c, c)])) for c in cells]
+
+    assert ratios(compare(runs("a", (16, 32)), runs("b", (16, 32)))) == {"tile=16": 1, "tile=32": 1}
+    assert ratios(compare(runs("c", (1, 3)), runs("d", (2, 6)))) == {"time": 2}

@@ -40,7 +40,6 @@ def times(report):
         CLEAN.encode("utf-16"),
         CLEAN.encode("utf-16-le"),
         "n     time_ms\n512   0.5\n1024  2.125\n",
-        "n,Time (µs)\n512,500\n1024,2125\n".encode("cp1252"),
     ],
 )
 def test_an_untidy_table_gives_the_clean_ones_result(read, content):
@@ -84,12 +83,51 @@ def test_repeats_give_their_median_and_names_keep_programs_apart(read):
     assert "range from 1 s to 90 s" in report.warnings[0]
 
 
-@pytest.mark.parametrize("cells", [("layout", "row", "column"), ("Tile size", "32", "64")])
-def test_repeats_that_differ_in_an_unknown_column_are_pointed_out(read, cells):
-    heading, first, second = cells
-    content = f"n,{heading},time_s\n64,{first},1\n64,{second},2\n"
-    assert f"differ in {heading!r} ({first!r}, {second!r})" in read(content).warnings[0]
-    assert [r.seconds for r in read(content, columns="n,name,time_s").results] == [1, 2]
+@pytest.mark.parametrize(
+    ("heading", "first", "second"),
+    [
+        ("layout", "row", "column"),
+        ("Tile size", "32", "64"),
+        ("stages", "1", "2"),
+        ("sparsity", "0.5", "0.875"),
+        ("edges", "1200345", "2400111"),
+        ("tile", "512", "1.024"),
+        ("max_threads", "128", "256"),
+        ("config_id", "7", "9"),
+        ("block (KB)", "32", "64"),
+        ("memory_format", "contiguous", "channels_last"),
+        ("power_limit", "250", "300"),
+        ("cuda", "12.4.1", "12.6.3"),
+    ],
+)
+def test_rows_that_differ_in_a_setting_are_separate_results(read, heading, first, second):
+    content = f"n,{heading},time_s\n64,{first},1\n64,{second},7\n64,{first},2\n"
+    report = read(content)
+    assert {r.name: r.seconds for r in report.results} == {
+        f"gemm 64x64x64, {heading}={first}": 1.5,
+        f"gemm 64x64x64, {heading}={second}": 7,
+    }
+    assert not report.warnings
+    assert read(content, columns="n,-,time_s").result.seconds == 2
+
+
+def test_an_empty_setting_is_one_too_and_only_what_tells_rows_apart_is_named(read):
+    report = read("n,flags,grid,time_s\n64,,1,1\n64,-O3,1,2\n128,-O3,4,8\n")
+    assert [r.name.partition(", ")[2] for r in report.results] == [
+        f"flags={flags}" for flags in ("none", "-O3", "-O3")
+    ]
+
+
+def test_a_setting_is_found_among_many_and_is_never_an_option():
+    constant = {f"option{at}": "on" for at in range(30)}
+    rows = [constant | {"layers": count, "tok/s": 600 / count} for count in (8, 12)]
+    report = judge(rows, device="h100-sxm", model="llama-3.1-8b", phase="decode")
+    assert [result.tokens_per_second for result in report.results] == approx([75, 50])
+
+
+def test_a_long_count_from_one_numbers_the_repeats(read):
+    report = read("n,Versuch,time_s\n" + "".join(f"64,{at},1\n" for at in range(1, 11)))
+    assert report.result.measurement.repeats == 10 and "'Versuch'" in report.warnings[0]
 
 
 @pytest.mark.parametrize(
@@ -101,10 +139,17 @@ def test_repeats_that_differ_in_an_unknown_column_are_pointed_out(read, cells):
         ("temperature", "61.5", "63"),
         ("cycles", "1200345", "1200999"),
         ("host", "a", "a"),
+        ("random seed", "41", "7"),
+        ("Unnamed: 0", "0", "1"),
+        ("peak_mem_mb", "512", "514"),
+        ("max_abs_diff", "0.001", "0.002"),
+        ("gemessen", "61.37", "63"),
+        ("when", "2025-01-02 10:00", "2025-01-02 10:01"),
     ],
 )
-def test_columns_that_true_repeats_differ_in_raise_no_doubt(read, cells):
-    assert not read("n,{},time_s\n64,{},1\n64,{},2\n".format(*cells)).warnings
+def test_columns_that_true_repeats_differ_in_keep_them_together(read, cells):
+    report = read("n,{},time_s\n64,{},1\n64,{},2\n".format(*cells))
+    assert report.result.seconds == 1.5 and not report.warnings
 
 
 def test_one_json_object_with_a_time_is_one_row(read):
@@ -328,6 +373,10 @@ def test_a_plain_list_needs_a_unit(read):
         ("n;time_us\n64;1.500\n", "could be 1500 or 1.5"),
         ("n;time_us\n64;0,5\n128;2.125\n", "could be 2125 or 2.125"),
         ("n,Time (μs)\n64,5\n".encode("gbk"), "another encoding than UTF-8"),
+        ("n,Time (µs)\n64,5\n".encode("cp1252"), "another encoding than UTF-8"),
+        ("n,µs\n64,5\n".encode("cp1252"), "another encoding than UTF-8"),
+        ("n,time\n64,5 µs\n".encode("cp1252"), "another encoding than UTF-8"),
+        ("n,time_ms\n64,5 ± 1\n".encode("cp1252"), "another encoding than UTF-8"),
         ("m,n,k,shape,time_s\n8,8,8,64,1\n", "64x64x64.*8x8x8"),
         ("n,us_per_element\n64,5\n", "'us_per_element' does not look like"),
         ("n,total_ms,iter\n64,5,100\n", "or of all its 'iter'"),

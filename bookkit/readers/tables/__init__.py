@@ -8,13 +8,15 @@ from bookkit.errors import InputError
 from bookkit.readers.findings import Findings
 from bookkit.readers.logs import LONGEST_LINE
 from bookkit.readers.record import ROW_LIMIT, NoUnit, Reading, refuse_too_many
-from bookkit.readers.source import Format, Source
+from bookkit.readers.source import ENCODING, STRAY_BYTE, Format, Source
 from bookkit.readers.tables.cells import parts
 from bookkit.readers.tables.header import LINES_SEARCHED, find_delimiter, is_number
 from bookkit.readers.tables.headings import classify, unit_in, without_unit
 from bookkit.readers.tables.layout import Layout, named_tables
 from bookkit.readers.tables.lines import DELIMITERS, is_spaced, split_lines
-from bookkit.readers.tables.rows import Table, add_table, refuse_many_cells
+from bookkit.readers.tables.rows import add_table
+from bookkit.readers.tables.settings import tell_apart
+from bookkit.readers.tables.table import Table, refuse_many_cells
 from bookkit.wording import listed
 
 _CHARACTERS_SEARCHED = 2**18
@@ -91,6 +93,8 @@ def unit_question(headings: list[str]) -> NoUnit:
     known = [classify(cell).role not in ("setting", "other") for cell in headings]
     first = max((at for at, is_known in enumerate(known) if is_known), default=0) + 1
     unitless = without_unit(headings, len(headings) - 1) if headings else []
+    if any(map(STRAY_BYTE.search, headings)):
+        return NoUnit(f"the header {ENCODING}", unitless)
     if not headings[first:] or any(classify(cell).role == "other" for cell in headings[first:]):
         return NoUnit(
             "no header names a call's time or rate. Name a column time_ms or GFLOP/s, say; "
@@ -110,7 +114,8 @@ def unit_question(headings: list[str]) -> NoUnit:
 def read_tables(source: Source, name: str, are_programs: bool = False) -> Reading:
     """Read every table in the text. Titles that tell tables apart become part of the names.
 
-    With `are_programs`, each column of times or rates is known to be one program's.
+    With `are_programs`, each column of times or rates is known to be one program's, and the
+    settings are left to the caller.
     """
     findings = Findings()
     tables = _tables(source, findings)
@@ -121,6 +126,8 @@ def read_tables(source: Source, name: str, are_programs: bool = False) -> Readin
         table.is_named |= are_programs
         refuse_too_many(len(findings.records) + len(table.rows) * len(table.plan.observed))
         add_table(table, findings)
+    if not are_programs:
+        tell_apart(findings)
     return findings.reading(name)
 
 

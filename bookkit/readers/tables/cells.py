@@ -2,12 +2,13 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
 
 from bookkit import units
 from bookkit.errors import InputError
 from bookkit.readers.record import NoUnit
+from bookkit.readers.source import ENCODING, STRAY_BYTE
 from bookkit.readers.tables.headings import unit_in
 from bookkit.readers.tables.plan import Column
 
@@ -15,10 +16,8 @@ Line = tuple[int, list[str]]
 """A line's number and its cells."""
 
 _LONGEST = 100
-_SPREAD = re.compile(r"\s*(?:±|\+/?-|\\xb1)\s*[\d.,]+(?:[eE][-+]?\d+)?\s*(%?)")
+_SPREAD = re.compile(r"\s*(?:±|\+/?-)\s*[\d.,]+(?:[eE][-+]?\d+)?\s*(%?)")
 _ALIKE = str.maketrans("23456789", "1" * 8)
-STRAY_BYTE = re.compile(r"\\x[89a-f][0-9a-f]")
-ENCODING = "is in another encoding than UTF-8, such as Windows-1252 or GBK. Save the file as UTF-8."
 
 
 def parts(cell: str) -> tuple[str, str] | None:
@@ -27,7 +26,7 @@ def parts(cell: str) -> tuple[str, str] | None:
         return None
     if not cell.isascii():
         cell = unicodedata.normalize("NFKC", cell)
-    found = units.split(cell.replace("\\xa0", " "))
+    found = units.split(cell)
     if found and (spread := _SPREAD.search(found[1])):
         return found[0], found[1][: spread.start()] or found[1][spread.end() :]
     return found
@@ -77,7 +76,7 @@ class Numbers:
                     found.add(units.OTHER_MARK[mark])
         return found
 
-    def mark(self, column: Column, sign: str) -> str:
+    def _mark(self, column: Column, sign: str) -> str:
         """The decimal mark by which to read 1.024 or 1,024 in this column. "" is a question."""
         if (column.at, sign) not in self._marks:
             self._marks[column.at, sign] = self._decide(column, sign)
@@ -104,9 +103,28 @@ class Numbers:
         # Only sizes have this sign, and all end in 000. Nobody times the orders 1 and 2.
         return units.OTHER_MARK[sign] if sign == "," or usual == "," else ""
 
-    def number(self, text: str, column: Column) -> float:
+    def _number(self, text: str, column: Column) -> float:
         sign = units.doubtful_mark(text)
-        return units.parse_number(text, sign and self.mark(column, sign))
+        return units.parse_number(text, sign and self._mark(column, sign))
+
+    def bare_reader(self, column: Column) -> Callable[[str], float]:
+        """A short cut to `quantity` for long tables. All but a bare number gives zero."""
+        unit = column.heading.unit
+        digits, exponent = f"{units.to_base(1.0, unit).value if unit else 0:e}".split("e")
+        if float(digits) != 1:
+            return lambda cell: 0.0
+        # Scaled as text, so that 0.5 ms and 500 µs are the very same float.
+        scale = f"e{exponent}" if int(exponent) else ""
+
+        def read(cell: str) -> float:
+            if (sign := cell[-4:-3]) in (".", ",") and self._mark(column, sign) != sign:
+                return 0.0
+            try:
+                return float(cell.replace(",", ".") + scale)
+            except ValueError:
+                return 0.0
+
+        return read
 
     def size(self, cell: str, column: Column) -> str:
         """A size as plain digits, if it is one number. Other text is left for the judge."""
@@ -114,7 +132,7 @@ class Numbers:
         if found is None or found[1]:
             return cell
         try:
-            value = self.number(found[0], column)
+            value = self._number(found[0], column)
         except InputError:
             if units.doubtful_mark(found[0]):
                 raise
@@ -128,7 +146,7 @@ class Numbers:
             cause = f"{cell[:40]!r} is not a finite number" if cell else "is empty"
             raise InputError(f"the {what} {cause}.")
         unit = _one_unit(column, cell, found[1], stated)
-        value = self.number(found[0], column)
+        value = self._number(found[0], column)
         if value == 0 and what == "flop":
             return units.Quantity(0.0, units.base_unit(unit))
         result = units.to_base(units.positive(value, f"the {what}"), unit)

@@ -8,7 +8,7 @@ from bookkit.errors import InputError
 from bookkit.readers.tables.cells import parts
 from bookkit.readers.tables.headings import classify, classify_all, unit_in
 from bookkit.readers.tables.lines import DELIMITERS, is_spaced, split_lines
-from bookkit.readers.tables.rows import MOST_COLUMNS, Table
+from bookkit.readers.tables.table import MOST_COLUMNS, Table
 
 LINES_SEARCHED = 1000
 _LINES_TRIED_FIRST = 40

@@ -72,8 +72,15 @@ _MARKS = {"run": word_set("run process pid"), "round": word_set("round pair")}
 _NOTES = word_set("note notes comment comments remark remarks description")
 _BOOKKEEPING = word_set(
     "run rep repeat repetition trial iter iteration round sample attempt seed index idx id i no "
-    "unnamed timestamp datetime"
+    "unnamed timestamp datetime uuid"
 )
+_AROUND_BOOKKEEPING = word_set("n nr num number random rng row job request 0 1")
+_READINGS = word_set(
+    "temp temperature power watts energy joules cycles ticks instructions misses hits faults util "
+    "utilization utilisation usage used peak rss mem memory allocated reserved checksum loss "
+    "accuracy score diff residual noise mad sem"
+)
+_CHOSEN = word_set("limit cap format layout mode policy type order")
 _ELEMENTS = word_set("elements n size order mxnxk")
 _EVERYDAY = word_set("min h day days bit")
 _BRACKETED = re.compile(r"(.*?)\s*[(\[]\s*(?:in\s+)?([^()\[\]]+?)\s*[)\]]")
@@ -138,8 +145,7 @@ class Heading:
 @lru_cache(maxsize=1024)
 def unit_in(text: str) -> str | None:
     """The unit that this part of a heading spells, if any. A small b after a capital is a bit."""
-    # Byte B5 is µ in every Western code page, in which spreadsheets still save.
-    text = text.replace("\\xb5", "µ").strip()
+    text = text.strip()
     if bits := _BITS.fullmatch(text):
         text = f"{bits[1]}bit{'/s' if bits[2] else ''}"
     elif text.endswith(("Bps", "BPS")):
@@ -242,6 +248,10 @@ def _classify_quantity(text: str) -> Heading:
     bare = _PER_CALL.sub("", short)
     label, unit = _split_unit(bare)
     words = frozenset(_words_in(label))
+    is_a_limit = words & _SPREADS == {"max"} and len(words) > 1 and not words & (TIMES | RATES)
+    if is_a_limit and not unit and not words & _READINGS:
+        # "max_threads" is chosen, where "max_time" is a spread.
+        return Heading(text, "setting", words=words)
     if unit == "other" or words & _SPREADS or "%" in text:
         return Heading(text, "other")
     base = units.base_unit(unit) if unit else None
@@ -278,4 +288,11 @@ def _classify_quantity(text: str) -> Heading:
         ):
             if own & spellings and not (role in ("calls", "repeats") and words & NOT_THE_CALL):
                 return found(role)
-    return Heading(text, "other" if words & _BOOKKEEPING or base else "setting", words=words)
+    return Heading(text, "setting" if _may_be_chosen(words, base) else "other", words=words)
+
+
+def _may_be_chosen(words: frozenset[str], base: str | None) -> bool:
+    """Whether an unknown column may be a setting: it numbers no run, and was not read off one."""
+    if words & _BOOKKEEPING and words <= _BOOKKEEPING | _AROUND_BOOKKEEPING:
+        return False
+    return base in (None, "B") and bool(words & _CHOSEN or not words & _READINGS)

@@ -18,7 +18,7 @@ from bookkit.readers.tables.header import (
 )
 from bookkit.readers.tables.headings import classify
 from bookkit.readers.tables.lines import DELIMITERS, split_lines
-from bookkit.readers.tables.rows import Table
+from bookkit.readers.tables.table import Table
 
 _NO_ROW = "not a row of the table"
 _MOST_ASIDES = 20_000

@@ -70,9 +70,11 @@ def make_plan(names: Sequence[str], is_named: bool = False) -> Plan:
     by_role: dict[str, list[Column]] = {}
     for at, heading in enumerate(classify_all(names)):
         by_role.setdefault(heading.role, []).append(Column(at, heading))
+    parameters = {role: own[0] for role, own in by_role.items() if role not in _NOT_PARAMETERS}
+    # Each column that is used costs every row some time. These are used only if they vary.
+    by_role["more settings"] = by_role.get("setting", [])[_MOST_OF_A_ROLE:]
     for role in ("name", "status", "setting", "note"):
         del by_role.get(role, [])[_MOST_OF_A_ROLE:]
-    parameters = {role: own[0] for role, own in by_role.items() if role not in _NOT_PARAMETERS}
     for role in (*parameters, "unit"):
         if len(own := by_role.get(role, [])) > 1:
             raise InputError(f"both {own[0]} and {own[1]} give {role}. Rename one. Or: {_CHOOSE}")

@@ -1,47 +1,23 @@
 """From the rows of one table to records."""
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
-from functools import cached_property
-
 from bookkit import units
 from bookkit.errors import InputError
 from bookkit.readers.findings import Findings
 from bookkit.readers.parameters import plain
 from bookkit.readers.record import NoUnit, Record
-from bookkit.readers.tables.cells import ENCODING, STRAY_BYTE, Line, Numbers
+from bookkit.readers.source import ENCODING, STRAY_BYTE
+from bookkit.readers.tables.cells import Numbers
 from bookkit.readers.tables.headings import VALUE, without_unit, word_set
-from bookkit.readers.tables.plan import Column, Plan, make_plan, qualifier
-from bookkit.readers.tables.status import failures, means_failure
+from bookkit.readers.tables.plan import Column, qualifier
+from bookkit.readers.tables.status import means_failure
+from bookkit.readers.tables.table import Table, result_rows
 
-MOST_COLUMNS = 500
-MOST_CELLS = 10_000_000
 _TEXTS = word_set(
     "shape dtype out_dtype kernel causal backward nonzeros written phase parameters "
     "active_parameters weights weight_bytes kv_dtype"
 )
 _AMOUNTS = {"flop": "FLOP", "bytes": "B", "size_in_bytes": "B"}
 _RATES_CHECKED = 1000
-
-
-@dataclass
-class Table:
-    headings: list[str]
-    rows: list[Line] = field(default_factory=list)
-    delimiter: str = ","
-    place: str = "line"
-    title: str = ""
-    is_named: bool = False
-    """Whether the headings are the reader's own, from `--columns`."""
-
-    @cached_property
-    def plan(self) -> Plan:
-        return make_plan(self.headings, self.is_named)
-
-
-def refuse_many_cells(cells: int) -> None:
-    if cells > MOST_CELLS:
-        raise InputError(f"more than the limit of {MOST_CELLS:,} cells. Split it.")
 
 
 def add_table(table: Table, findings: Findings) -> None:
@@ -54,7 +30,7 @@ def add_table(table: Table, findings: Findings) -> None:
             findings.note(f"{column} is read as bits, eight to a byte. For bytes, write a large B.")
     reader = _RowReader(table)
     start = len(findings.records)
-    for line, row in _with_names(_succeeded(table, findings), table, findings):
+    for line, row in result_rows(table, findings):
         reader.add(f"{table.place} {line}", row, findings)
     added = findings.records[start:]
     if reader.no_unit and all(record.problem for record in added):
@@ -62,41 +38,6 @@ def add_table(table: Table, findings: Findings) -> None:
         raise NoUnit(reader.no_unit, without_unit(table.headings, plan.observed[0].at) * is_alone)
     if stray := next((r for r in added if "\\x" in r.name and STRAY_BYTE.search(r.name)), None):
         findings.note(f"The name on {stray.place} {ENCODING}")
-
-
-def _succeeded(table: Table, findings: Findings) -> Iterator[Line]:
-    failed = []
-    for column in table.plan.columns("status", "setting", "note", "phase"):
-        cells = (row[column.at] for _, row in table.rows if len(row) > column.at)
-        if found := failures(column, cells, findings):
-            failed.append((column, found))
-    if not failed:
-        yield from table.rows
-        return
-    for line, row in table.rows:
-        for column, found in failed:
-            if len(row) > column.at and row[column.at] in found:
-                findings.leave_out(f"{table.place} {line}", f"{column} is {row[column.at][:40]!r}")
-                break
-        else:
-            yield line, row
-
-
-def _with_names(rows: Iterator[Line], table: Table, findings: Findings) -> Iterator[Line]:
-    """A spreadsheet's merged cell, or a data frame's outer index, names only its first row."""
-    if table.place != "line" or not any(c.at == 0 for c in table.plan.columns("name")):
-        yield from rows
-        return
-    # A failed row may be the one that holds the name.
-    name, above = "", {}
-    for line, row in table.rows:
-        name = row[0] or name
-        if name and not row[0]:
-            above[line] = name
-    if above:
-        findings.note(f"Rows with no name, from line {min(above)}, take the one above them.")
-    for line, row in rows:
-        yield line, [above[line], *row[1:]] if line in above else row
 
 
 def _is_program(column: Column, table: Table) -> bool:
@@ -118,11 +59,20 @@ def _stack(table: Table) -> dict[str, str]:
     return found
 
 
+def _varying(columns: list[Column], table: Table) -> list[Column]:
+    """Those of the columns in which two rows differ."""
+    first: dict[int, str] = {}
+    rows = table.rows if columns else ()
+    places = {
+        at for _, row in rows for at, cell in enumerate(row) if first.setdefault(at, cell) != cell
+    }
+    return [column for column in columns if column.at in places]
+
+
 class _RowReader:
     def __init__(self, table: Table) -> None:
         plan = self._plan = table.plan
         self._table, self._width = table, len(table.headings)
-        self._reach = max(column.at for column in plan.used) + 1
         others = [(role, c) for role, c in plan.parameters.items() if role not in _TEXTS]
         measures = [*plan.observed, *([plan.rate] if plan.rate else [])]
         measures += [column for role, column in others if role in _AMOUNTS]
@@ -135,22 +85,24 @@ class _RowReader:
         )
         self._names = [c.at for c in plan.columns("name") if _word(c) not in self._stack]
         self._model = next((c.at for c in plan.columns("name") if _word(c) == "model"), None)
-        settings = plan.columns("setting")
+        settings = [*plan.columns("setting"), *_varying(plan.columns("more settings"), table)]
         # A "pass" of fwd or bwd is no status.
         settings += [c for c in plan.columns("status") if _word(c) == "pass"]
         self._settings = [(c.heading.text, c.at) for c in settings]
+        self._reach = max(column.at for column in (*plan.used, *settings)) + 1
         self._marks = [(c.heading.role, c.at) for c in plan.columns("run", "round")]
         self._parameters = [
             (role, c, c.at, role not in _AMOUNTS) for role, c in plan.parameters.items()
         ]
         self._unit = next((column.at for column in plan.columns("unit")), None)
+        is_bare = self._unit is None and plan.divisor is None
         self._observed = [
             (
                 column,
                 column.heading.label
                 if len(plan.observed) > 1 or _is_program(column, table)
                 else "",
-                self._quick_reader(column),
+                self._numbers.bare_reader(column) if is_bare else lambda cell: 0.0,
                 units.base_unit(column.heading.unit or ""),
                 column.heading.statistic or ("mean" if plan.divisor else None),
             )
@@ -171,30 +123,6 @@ class _RowReader:
         record.may_span_tokens = self._plan.has_tokens
         if phase := column.heading.phase:
             record.parameters = {"phase": phase, **record.parameters}
-
-    def _quick_reader(self, column: Column) -> Callable[[str], float]:
-        """Reads a bare number as `Numbers.quantity` would. For anything else it gives zero."""
-        unit = column.heading.unit
-        size = units.to_base(1.0, unit).value if unit else 0
-        if (
-            not size
-            or f"{size:e}"[:8] != "1.000000"
-            or self._unit is not None
-            or self._plan.divisor
-        ):
-            return lambda cell: 0.0
-        # Scaled as text, so that 0.5 ms and 500 µs are the very same float.
-        exponent, mark = f"{size:e}"[8:] if size != 1 else "", self._numbers.mark
-
-        def read(cell: str) -> float:
-            if (sign := cell[-4:-3]) in (".", ",") and mark(column, sign) != sign:
-                return 0.0
-            try:
-                return float(cell.replace(",", ".") + exponent)
-            except ValueError:
-                return 0.0
-
-        return read
 
     def add(self, place: str, row: list[str], findings: Findings) -> None:
         if len(row) < self._reach:
