@@ -2,7 +2,7 @@
 
 from bookkit.devices.device import PRECISIONS, REFERENCE_HEADROOM, Device, Fact, Peak
 from bookkit.devices.device_file import is_device_file, read_device
-from bookkit.devices.loader import device_ids, fact, find_device, load_device, reported_device
+from bookkit.devices.loader import device_ids, find_device, load_device, reported_device
 
 __all__ = [
     "PRECISIONS",
@@ -11,7 +11,6 @@ __all__ = [
     "Fact",
     "Peak",
     "device_ids",
-    "fact",
     "find_device",
     "is_device_file",
     "load_device",

@@ -126,10 +126,6 @@ class Device:
         """The higher peak of a consumer GPU whose sums are kept in FP16, and not in FP32."""
         return self._first(f"{precision}_tensor_fp16_accumulate")
 
-    def best_measured(self, precision: str) -> Fact | None:
-        """The best published rate of a matrix product."""
-        return self._first(f"best_measured_{precision}_matmul")
-
     @property
     def bandwidth(self) -> Fact:
         """The default bandwidth of main memory."""

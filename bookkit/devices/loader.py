@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from bookkit.devices.device import Device, Fact
+from bookkit.devices.device import Device
 from bookkit.devices.device_file import SUFFIXES, is_device_file, read_device, read_names
 from bookkit.errors import InputError
 
@@ -32,11 +32,6 @@ def load_device(device_id: str, own: Sequence[Path] = ()) -> Device:
     if device_id not in files:
         raise _not_found(device_id, files)
     return read_device(files[device_id])
-
-
-def fact(device_id: str, field: str, own: Sequence[Path] = ()) -> Fact:
-    """Return one figure of one device, as `device:ID#field` names it."""
-    return load_device(device_id, own).fact(field)
 
 
 def find_device(name: str | Path, own: Sequence[Path] = ()) -> Device:

@@ -1,6 +1,6 @@
 import json
 
-from bookkit.devices import device_ids, fact
+from bookkit.devices import device_ids, load_device
 
 
 def test_the_command_lists_every_device(cli):
@@ -14,7 +14,7 @@ def test_the_command_shows_sources_and_conflicts(cli):
     output = cli("devices", "Tesla T4")[1]
     assert "conflict" in output
     assert "300 GB/s" in output
-    assert fact("t4", "fp32_vector").url in output
+    assert load_device("t4").fact("fp32_vector").url in output
     bandwidth = json.loads(cli("devices", "t4", "--json")[1])["facts"]["memory_bandwidth"]
     assert (bandwidth["value"], bandwidth["from_vendor"]) == (320, False)
 

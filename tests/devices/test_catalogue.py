@@ -2,7 +2,7 @@
 
 import pytest
 
-from bookkit.devices import REFERENCE_HEADROOM, device_ids, fact, load_device
+from bookkit.devices import REFERENCE_HEADROOM, device_ids, load_device
 from bookkit.units import base_unit, is_unit
 
 DEVICES = [load_device(device_id) for device_id in device_ids()]
@@ -113,9 +113,9 @@ def test_sparse_headlines_are_twice_the_dense_peaks(device):
 def test_the_well_known_traps_are_avoided():
     assert load_device("gh200-gpu").peak("fp32").base == 67e12
     assert load_device("h100-sxm").peak("bf16").base == 989.4e12
-    assert fact("rtx-4090", "bf16_tensor").value == 165.2
-    assert fact("gh200-gpu", "l2_cache").base == 62_914_560
-    assert [other.value for other in fact("t4", "memory_bandwidth").conflicts] == [300]
+    assert load_device("rtx-4090").fact("bf16_tensor").value == 165.2
+    assert load_device("gh200-gpu").fact("l2_cache").base == 62_914_560
+    assert [other.value for other in load_device("t4").fact("memory_bandwidth").conflicts] == [300]
 
 
 @having("bf16_tensor", "fp16_tensor")
@@ -139,7 +139,7 @@ def test_a_link_has_a_name_and_is_slower_than_memory(device):
 
 @having("best_measured_bf16_matmul")
 def test_only_a_reference_clock_lets_a_product_pass_the_peak(device):
-    share = device.best_measured("bf16").base / device.peak("bf16").base
+    share = device.fact("best_measured_bf16_matmul").base / device.peak("bf16").base
     assert share < (REFERENCE_HEADROOM if device.clock_is_reference else 1)
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from bookkit.devices import device_ids, fact, find_device, load_device, reported_device
+from bookkit.devices import device_ids, find_device, load_device, reported_device
 from bookkit.errors import InputError
 
 
@@ -89,8 +89,8 @@ def test_a_books_own_devices_come_before_the_catalogues(tmp_path):
     for name in ("t4.yaml", "lab.yml"):
         (tmp_path / name).write_text("name: Ours\nfacts: {memory_bandwidth: 7 GB/s}")
     assert set(device_ids([tmp_path])) == {"lab", *device_ids()}
-    assert fact("t4", "memory_bandwidth", [tmp_path]).base == 7e9
-    assert fact("t4", "memory_bandwidth").base == 320e9
+    assert load_device("t4", [tmp_path]).fact("memory_bandwidth").base == 7e9
+    assert load_device("t4").fact("memory_bandwidth").base == 320e9
     assert find_device("LAB", [tmp_path]).name == "Ours"
 
 
@@ -123,4 +123,4 @@ def test_unknown_fields_and_precisions_name_the_choices():
     with pytest.raises(InputError, match="choose from fp64"):
         load_device("t4").peak("quad")
     with pytest.raises(InputError, match="memory_bandwidth"):
-        fact("t4", "memory_bandwith")
+        load_device("t4").fact("memory_bandwith")

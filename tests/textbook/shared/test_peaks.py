@@ -1,14 +1,19 @@
 import pytest
 
-from bookkit.devices import fact
+from bookkit.devices import load_device
 from bookkit.errors import InputError
 from bookkit.textbook.shared import peaks
 
 
 @pytest.mark.parametrize("device", ["v100", "t4", "a100-80gb", "h100-sxm", "h100-pcie", "rtx-3090"])
 def test_a_gpu_s_parts_give_its_published_fp32_peak(device):
-    parts = (fact(device, name).base for name in ("sm_count", "fp32_lanes_per_sm", "clock_max"))
-    assert peaks.peak(*parts) == pytest.approx(fact(device, "fp32_vector").base, rel=0.006)
+    parts = (
+        load_device(device).fact(name).base
+        for name in ("sm_count", "fp32_lanes_per_sm", "clock_max")
+    )
+    assert peaks.peak(*parts) == pytest.approx(
+        load_device(device).fact("fp32_vector").base, rel=0.006
+    )
 
 
 def test_two_grace_dies_give_the_published_fp64_headline():
@@ -18,8 +23,11 @@ def test_two_grace_dies_give_the_published_fp64_headline():
 
 @pytest.mark.parametrize("device", ["gh200-gpu", "rtx-3090"])
 def test_a_bus_gives_the_published_bandwidth(device):
-    bus, clock = fact(device, "memory_bus_width").base, fact(device, "memory_clock").base
-    published = fact(device, "memory_bandwidth").base
+    bus, clock = (
+        load_device(device).fact("memory_bus_width").base,
+        load_device(device).fact("memory_clock").base,
+    )
+    published = load_device(device).fact("memory_bandwidth").base
     assert peaks.bus_bandwidth(bus, clock) == pytest.approx(published, rel=0.006)
 
 
