@@ -19,6 +19,7 @@ _ROW = re.compile(r"(Copy|Mul|Add|Triad|Dot|Nstream) +(\d+\.\d{1,3})")
 _TRIAD_ALONE = re.compile(r"Bandwidth \((Gi?B/s)\): +([\d.]+)")
 _FACT = re.compile(r"(Precision|Array size|Number of elements): +(.*)")
 _DEVICE = re.compile(r"Using \w+ device:? (.*)")
+_FAILED = re.compile("validation failed|failed validation")
 _WIDTHS = {"float": 4, "double": 8, "REAL32": 4, "REAL64": 8}
 
 
@@ -41,7 +42,7 @@ def _elements(facts: dict[str, str], width: int | None) -> int | None:
     return int(power if abs(power - count) * width <= 0.05 * 2**20 else round(count))
 
 
-def _text_records(source: Source, findings: Findings) -> Iterator[Record]:
+def _text_records(source: Source) -> Iterator[Record]:
     facts: dict[str, str] = {}
     unit, device = "", None
     for number, line in numbered_lines(source.text):
@@ -61,14 +62,14 @@ def _text_records(source: Source, findings: Findings) -> Iterator[Record]:
             facts[fact[1]] = fact[2].strip()
         elif found := _DEVICE.match(line):
             device = found[1].strip()
-        elif line.startswith("Running "):
+        elif line.startswith("Running ") or line == "BabelStream":
             facts = {}
-        elif line.lower().startswith(("validation failed", "failed validation")):
-            findings.note(f"BabelStream's check failed on line {number}: its rates may be false.")
 
 
 def _csv_records(source: Source, findings: Findings) -> Iterator[Record]:
-    device = _DEVICE.search(source.text)
+    """A log may hold several runs. Each table follows the line that names its device."""
+    lines = numbered_lines(source.text)
+    devices = [(at, found[1].strip()) for at, line in lines if (found := _DEVICE.search(line))]
     for row in _CSV.rows(source, findings):
         rate = next(filter(None, map(_CSV_RATE.fullmatch, row.cells)), None)
         if rate is None:
@@ -76,15 +77,21 @@ def _csv_records(source: Source, findings: Findings) -> Iterator[Record]:
         speed = units.to_base(row.number(rate[0]), units.normalise(rate[1] + "B/s")).value
         size = row.count("nelements"), row.count("sizeof")
         record = streaming_record(row.place, row.cells["function"], speed, *size)
-        record.device = device[1].strip() if device else None
+        record.device = row.latest(devices) or None
+        # Triad alone is timed as one loop, and has no best.
+        record.statistic = "min" if rate[0].startswith("max") else "mean"
         yield record
 
 
 def _read(source: Source) -> Reading:
     findings = Findings()
-    for record in (_csv_records if _CSV.is_in(source.lowered) else _text_records)(source, findings):
+    is_csv = _CSV.is_in(source.lowered)
+    for record in _csv_records(source, findings) if is_csv else _text_records(source):
         findings.records.append(record)
         refuse_too_many(len(findings.records))
+    if failed := _FAILED.search(source.lowered):
+        line = source.lowered.count("\n", 0, failed.start()) + 1
+        findings.note(f"BabelStream's check failed on line {line}: its rates may be false.")
     return findings.reading(FORMAT.name)
 
 

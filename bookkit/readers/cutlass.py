@@ -13,7 +13,9 @@ from bookkit.readers.record import Reading, refuse_too_many
 from bookkit.readers.source import Format, Source
 
 _CSV = ToolTable("operationkind", ("provider", "operationkind", "operation", "runtime"))
-_PRINTED = re.compile(r"(Provider|OperationKind|Operation|Status|Disposition|Bytes|FLOPs|Runtime):")
+_PRINTED = re.compile(
+    r"(Tags|Provider|OperationKind|Operation|Status|Disposition|Bytes|FLOPs|Runtime):"
+)
 _ARGUMENT = re.compile(r"--(\w+)=(\S+)")
 _NOT_SETTINGS = re.compile(r"problem|disposition|status|bytes|g?flops.*|runtime|gbs|[mnk]")
 # f32 operands are narrowed on their way into a tensor core. Only the name says to what.
@@ -39,7 +41,7 @@ def _printed_rows(source: Source) -> Iterator[Row]:
         if line.startswith("Problem ID:"):
             if row:
                 yield row
-            row = Row(f"line {number}", {}, {}, " ")
+            row = Row(number, {}, {}, " ")
         elif row and (field := _PRINTED.match(line)):
             value = line[field.end() :].strip()
             row.cells[plain(field[1])] = value.split(" ")[0] if value[:1].isdigit() else value

@@ -71,7 +71,7 @@ def _rows(source: Source) -> list[Any]:
     documents = source.documents
     if len(documents) == 1 and isinstance(documents[0], dict):
         return _unwrapped(documents[0]) or documents
-    return [row for each in documents for row in (each if isinstance(each, list) else [each])]
+    return source.entries
 
 
 def _is_row(found: object) -> bool:

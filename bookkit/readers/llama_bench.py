@@ -1,10 +1,8 @@
 """llama-bench's Markdown, CSV, JSON and JSON Lines."""
 
 import re
-from bisect import bisect
 from collections.abc import Iterator, Mapping
 from itertools import islice
-from operator import itemgetter
 from typing import Any
 
 from bookkit import units
@@ -95,11 +93,10 @@ def _markdown_tests(source: Source, findings: Findings) -> Iterator[Test]:
     """A log may hold the tables of several machines. Each follows the lines that name its GPUs."""
     logged = list(_logged_gpus(source.text))
     for row in _MARKDOWN.rows(source, findings):
-        before = bisect(logged, int(row.place.split()[1]), key=itemgetter(0))
         if row.cells["ts"].lower().lstrip("-").startswith(("nan", "inf")):
             findings.leave_out(row.place, _NO_RATE)
         else:
-            yield _markdown_test(row, logged[max(before - 1, 0)][1] if logged else "")
+            yield _markdown_test(row, row.latest(logged))
 
 
 def _read(source: Source) -> Reading:

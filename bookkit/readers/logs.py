@@ -2,8 +2,10 @@
 
 import csv
 import re
-from collections.abc import Collection, Iterator
+from bisect import bisect
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
+from operator import itemgetter
 
 from bookkit import units
 from bookkit.errors import InputError
@@ -41,11 +43,20 @@ def split(line: str, delimiter: str) -> list[str]:
 class Row:
     """A line of a tool's table. Its cells are found by their headings in `plain` form."""
 
-    place: str
+    line: int
     cells: dict[str, str]
     headings: dict[str, str]
     """Each heading as it is written."""
     delimiter: str
+
+    @property
+    def place(self) -> str:
+        return f"line {self.line}"
+
+    def latest(self, logged: Sequence[tuple[int, str]]) -> str:
+        """Of what numbered lines say, the last before this row; failing that, the first."""
+        before = bisect(logged, self.line, key=itemgetter(0))
+        return logged[max(before - 1, 0)][1] if logged else ""
 
     def number(self, key: str) -> float:
         """Tools write decimal points. A spreadsheet's commas show in the row's other numbers."""
@@ -67,6 +78,14 @@ class Row:
         if not value.is_integer():
             value = units.parse_size(self.cells[key])
         return units.parse_count(value, f"{self.place}: {key}", least=0)
+
+
+def _by_key(keys: list[str], cells: list[str]) -> dict[str, str]:
+    """Of two columns with one heading, the one that this row fills counts."""
+    found = dict(zip(keys, cells, strict=False))
+    if len(found) < min(len(keys), len(cells)):
+        found.update((key, cell) for key, cell in zip(keys, cells, strict=False) if cell)
+    return found
 
 
 @dataclass(frozen=True)
@@ -122,8 +141,6 @@ class ToolTable:
                 cells = split(line, delimiter)
                 if len(cells) >= least and not any(cells[len(keys) :]):
                     refuse_too_many(count := count + (not self.has_short_rows))
-                    yield Row(
-                        f"line {number}", dict(zip(keys, cells, strict=False)), headings, delimiter
-                    )
+                    yield Row(number, _by_key(keys, cells), headings, delimiter)
                 elif 2 * len(cells) >= len(keys):
                     findings.leave_out(f"line {number}", "the cells do not match the header")

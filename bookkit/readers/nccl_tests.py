@@ -146,15 +146,12 @@ def _add_run(run: _Run, findings: Findings) -> None:
             f"The log does not name its collective. It is judged as {inferred}, which fits its "
             "ratio of bus to algorithm bandwidth. Any other that fits has the same bound."
         )
-    if len(hosts := {rank[1] for rank in run.ranks.values()}) > 1:
+    hosts = len({rank[1] for rank in run.ranks.values()})
+    if hosts > 1 or (not hosts and (count or 0) > _MOST_IN_A_HOST):
+        why = f"The ranks are on {hosts} hosts" if hosts else f"{count} ranks seldom share a host"
         findings.note(
-            f"The ranks are on {len(hosts)} hosts, so the network may be the limit, and not the "
-            "device's own link. Give its rate as --link."
-        )
-    elif not hosts and (count or 0) > _MOST_IN_A_HOST:
-        findings.note(
-            f"{count} ranks are seldom on one host, so the network may be the limit, and not the "
-            "device's own link. Give its rate as --link."
+            f"{why}, so the network may be the limit, and not the device's own link. "
+            "Give its rate as --link."
         )
     devices = {rank[2] for rank in run.ranks.values()}
     settings = [{"type": row.type, "redop": row.operation} for row in run.rows]

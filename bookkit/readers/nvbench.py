@@ -7,8 +7,8 @@ from typing import Any
 from bookkit import units
 from bookkit.readers.documents import first_entry
 from bookkit.readers.findings import Findings, benchmark, number
-from bookkit.readers.logs import ToolTable, numbered_lines, split
-from bookkit.readers.parameters import known_parameters
+from bookkit.readers.logs import Row, ToolTable, numbered_lines, split
+from bookkit.readers.parameters import known_parameters, plain
 from bookkit.readers.record import Reading, refuse_too_many
 from bookkit.readers.source import Format, Source
 
@@ -21,11 +21,17 @@ _TIMES = (
     "nv/batch/time/gpu/mean",
     "nv/cpu_only/time/cpu/mean",
 )
-_RATES = ("nv/cold/bw/global/bytes_per_second", "Average Global Memory Throughput")
+_RATES = (
+    "nv/cold/bw/global/bytes_per_second",
+    "Average Global Memory Throughput",
+    "nv/cpu_only/bw/global/bytes_per_second",
+)
+_TIME_HEADINGS = ("GPU Time", "Batch GPU", "CPU Time")
 _DEVICE_HEADING = re.compile(r"#{2,3} \[(\d+)\] `?([^`]*)`?")
 _BUS_PEAK = re.compile(r"\* Global Memory Bus Peak: (\d+) GB/sec")
 _NOT_AN_AXIS = re.compile(
-    r"benchmark|device(name)?|skipped|samples|noise|bwutil|.*(sec|pow2|bytes)"
+    r"(?i)benchmark|device( name)?|skipped|samples|noise|bwutil|clock (rate|scaling)"
+    r"|.* \((sec|pow2|bytes|\w+/sec|%)\)"
 )
 _LACKS = (
     "A benchmark that declares no memory traffic has no bound. Call add_global_memory_reads and "
@@ -105,23 +111,39 @@ def _read_document(document: Any, findings: Findings) -> None:
 
 def _read_csv(source: Source, findings: Findings) -> None:
     rows = list(_CSV.rows(source, findings))
-    has_several = len({row.cells["device"] for row in rows}) > 1
+    has_several = len({row.cells["device"] for row in rows} - {""}) > 1
+    summaries = _own_summaries(rows)
     for row in rows:
         cells = row.cells
-        key = next((key for key in ("gputimesec", "batchgpusec") if cells.get(key)), None)
-        if key is None or cells["skipped"] == "Yes":
-            findings.leave_out(row.place, "skipped")
+        key = next((k for h in _TIME_HEADINGS if cells.get(k := plain(f"{h} (sec)"))), None)
+        if key is None or cells["skipped"] != "No":
+            # Cells are not quoted, so a comma in an axis's value moves all that follow.
+            is_moved = cells["skipped"] not in ("Yes", "No")
+            findings.leave_out(row.place, "a cell holds a comma" if is_moved else "skipped")
             continue
         axes = {
             row.headings[key]: cell
             for key, cell in cells.items()
-            if cell and not _NOT_AN_AXIS.fullmatch(key)
+            if cell and key not in summaries and not _NOT_AN_AXIS.fullmatch(row.headings[key])
         }
-        rate = row.number("globalmembwbytessec") if cells.get("globalmembwbytessec") else None
-        share = row.number("bwutil") if cells.get("bwutil") else None
+        rate, share, percent = (
+            row.number(key) if cells.get(key) else 0
+            for key in ("globalmembwbytessec", "bwutil", "bwpeak")
+        )
         title = cells["benchmark"] + (f" Device={cells['device']}" if has_several else "")
-        bandwidth = rate / share if rate and share else None
-        _add(findings, title, axes, row.number(key), rate, cells["devicename"], bandwidth)
+        bandwidth = _peak(rate, share or percent / 100)
+        _add(findings, title, axes, row.number(key), rate, cells["devicename"] or None, bandwidth)
+
+
+def _own_summaries(rows: list[Row]) -> set[str]:
+    """Columns are added as they are met, so all that the first row fills after "Skipped" is one."""
+    cells = rows[0].cells if rows else {"skipped": ""}
+    keys = list(cells)
+    return {key for key in keys[keys.index("skipped") :] if cells[key]}
+
+
+def _peak(rate: float | None, share: float) -> float | None:
+    return rate / share if rate and share else None
 
 
 def _read_markdown(source: Source, findings: Findings) -> None:
@@ -132,29 +154,30 @@ def _read_markdown(source: Source, findings: Findings) -> None:
         if found := _DEVICE_HEADING.fullmatch(line):
             index, device = found.groups()
         elif line.startswith("## "):
-            title = line[3:].strip()
+            # A benchmark of the CPU alone has no device's heading.
+            title, device, index = line[3:].strip(), None, ""
         elif peak := _BUS_PEAK.match(line):
             bandwidths[index] = number(peak[1]) * 1e9
-        elif header := _MARKDOWN.header(line):
-            headings = header[0]
-        elif line.startswith("|") and "GPU Time" in headings and line.strip("|-: "):
+        elif line.startswith("|") and "Samples" in (row := split(line, "|")):
+            headings = row
+        elif line.startswith("|") and headings and line.strip("|-: "):
             cells = dict(zip(headings, split(line, "|"), strict=False))
-            if not cells.get("GPU Time"):
+            if not (time := next(filter(None, map(cells.get, _TIME_HEADINGS)), None)):
                 findings.leave_out(f"line {at}", "no time")
                 continue
             first = headings[: headings.index("Samples")]
             axes = {axis: cells[axis].rpartition("= ")[2] for axis in first}
             rate = units.parse(text, "B/s").value if (text := cells.get("GlobalMem BW")) else None
             # A table that is quoted without its devices' facts still gives the share of the peak.
-            share = number(cells.get("BWUtil", "").removesuffix("%") or 0) / 100
+            percent = (cells.get("BWUtil") or cells.get("BWPeak") or "0").removesuffix("%")
             _add(
                 findings,
                 title + (f" Device={index}" if len(bandwidths) > 1 or index > "0" else ""),
                 axes,
-                units.parse(cells["GPU Time"], "s").value,
+                units.parse(time, "s").value,
                 rate,
                 device,
-                bandwidths.get(index) or (rate / share if rate and share else None),
+                bandwidths.get(index) or _peak(rate, number(percent) / 100),
             )
             refuse_too_many(len(findings.records))
 

@@ -90,6 +90,11 @@ class Source:
         return parse_documents(self.text)
 
     @property
+    def entries(self) -> list[Any]:
+        """Its JSON values, with each list taken apart."""
+        return [one for each in self.documents for one in (each if type(each) is list else [each])]
+
+    @property
     def document(self) -> dict[str, Any]:
         """The first JSON object, by whose keys a tool is known. Empty if there is none."""
         return self.documents[0] if self.documents and isinstance(self.documents[0], dict) else {}

@@ -40,11 +40,6 @@ _MEASURED = re.compile(
 )
 
 
-def _runs(source: Source) -> list[Any]:
-    documents = source.documents
-    return [run for each in documents for run in (each if isinstance(each, list) else [each])]
-
-
 def _recognises(source: Source) -> bool:
     if not source.documents:
         return _BANNER in source.lowered
@@ -76,7 +71,7 @@ def _printed_runs(source: Source) -> Iterator[Run]:
 
 def _read(source: Source) -> Reading:
     findings = Findings()
-    runs = _runs(source) if source.documents else list(_printed_runs(source))
+    runs = source.entries if source.documents else list(_printed_runs(source))
     findings.add_documents(FORMAT.name, [runs], _add_runs)
     return findings.reading(FORMAT.name)
 

@@ -38,7 +38,7 @@ def test_short_rows_are_not_padded_to_a_wide_header(saved):
         (lambda: "[" + "1.5," * 6_000_001 + "1]", "6,000,000 JSON values"),
         (lambda: "n,time_s\n" + "1,1\n" * (ROW_LIMIT + 1), "500,000 rows"),
         (lambda: "n,time_s\n1,1\n1,1" + "," * 11_000_000, "limit of"),
-        (lambda: gzip.compress(b"n,time_s\n" + b"1,1\n" * 2**25, 1), "unpack"),
+        (lambda: gzip.compress(b"n,time_s\n") + gzip.compress(b"1,1\n" * 2**18) * 2**7, "unpack"),
     ],
     ids=["keys", "objects", "values", "rows", "cells", "packed"],
 )

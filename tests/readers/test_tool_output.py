@@ -235,6 +235,10 @@ GlobalMem BW (bytes/sec),BWUtil,Samples,Batch GPU (sec)
 copy,0,Some GPU,U8,No,250,0.0021,0.01,0.002,0.01,200000000000,0.25,260,0.0019
 copy,0,Some GPU,U16,Yes,,,,,,,,,
 """
+# The first versions print percentages, under other headings.
+NVBENCH_OLD_CSV = (
+    NVBENCH_CSV.replace("BWUtil", "BWPeak (%)").replace("Noise", "Noise (%)").replace("0.25", "25")
+)
 NVBENCH_MARKDOWN = """\
 # Devices
 ## [0] `Some GPU`
@@ -249,12 +253,37 @@ NVBENCH_MARKDOWN = """\
 
 
 @pytest.mark.parametrize(
-    "content", [nvbench_json(True), nvbench_json(False), NVBENCH_CSV, NVBENCH_MARKDOWN]
+    "content",
+    [nvbench_json(True), nvbench_json(False), NVBENCH_CSV, NVBENCH_OLD_CSV, NVBENCH_MARKDOWN],
 )
 def test_nvbench_states_its_traffic_and_its_roof(saved, content):
     result = judge(saved(content)).result
     assert (result.name, result.seconds, result.bytes) == ("copy T=U8", 2e-3, 4e8)
     assert result.fraction_of_bound == approx(0.25)
+
+
+def test_nvbench_adds_each_later_benchmarks_columns_at_the_right(saved):
+    content = (
+        "Benchmark,Device,Device Name,Bytes (pow2),Bytes,Skipped,Samples,CPU Time (sec),"
+        "GPU Time (sec),Clock Rate,Hits,Tile,Samples,CPU Time (sec)\n"
+        "copy,0,Some GPU,2^10,1024,No,250,0.0021,0.002,1409812345.6,0.31,,,\n"
+        "copy,0,Some GPU,2^11,2048,No,250,0.0041,0.004,1408000000.1,0.33,,,\n"
+        "sort,,,,,No,,,,,,16,90,0.5\n"
+        "copy,0,Some GPU,pair<int, int>,1,No,250,0.0021,0.002,1409812345.6,0.31,,,\n"
+    )
+    reading = read_file(saved(content))
+    assert {record.name: record.samples for record in reading.records} == {
+        "copy Bytes=1024": (0.002,),
+        "copy Bytes=2048": (0.004,),
+        "sort Tile=16": (0.5,),
+    }
+    assert reading.notes == ["Left out line 5: a cell holds a comma."]
+
+
+def test_nvbench_prints_a_table_of_its_own_for_the_cpu(saved):
+    table = "## sort\n| N | Samples | CPU Time | Noise |\n|---|\n| 8 | 90x | 5.000 ms | 1.00% |\n"
+    _, record = read_file(saved(NVBENCH_MARKDOWN + table)).records
+    assert (record.name, record.samples, record.device) == ("sort N=8", (5e-3,), None)
 
 
 def cutlass_csv(name, element, op_class, disposition="passed"):
@@ -301,6 +330,43 @@ def test_what_cutlass_prints_and_a_wrong_result(saved):
     )
     with pytest.raises(InputError, match=r"line 2.*incorrect"):
         read_file(saved(cutlass_csv("simt_sgemm", "f32", "simt", "incorrect")))
+
+
+CUTLASS_PRINTED = """\
+=============================
+  Problem ID: 1
+        Tags: build:{}
+
+        Provider: \x1b[1;37mCUTLASS\x1b[0m
+   OperationKind: \x1b[1;37mgemm\x1b[0m
+       Operation: cutlass_simt_sgemm_64x64_8x2_nn_align1
+
+          Status: \x1b[1;37mSuccess\x1b[0m
+    Verification: \x1b[1;37mON\x1b[0m
+     Disposition: \x1b[1;32mPassed\x1b[0m
+
+          cuBLAS: Passed
+
+       Arguments: --gemm_kind=universal --m=1000 --n=2000 --k=500 --A=f32:column  \\
+                  --B=f32:column --C=f32:column --batch_count=1 --op_class=simt
+
+           Bytes: 14000000  bytes
+           FLOPs: 2004000000  flops
+           FLOPs/Byte: 143
+
+         Runtime: {}  ms
+          Memory: 65.1926 GiB/s
+
+            Math: 10020 GFLOP/s
+"""
+
+
+def test_cutlass_runs_with_other_tags_are_not_repeats(saved):
+    log = CUTLASS_PRINTED.format("old", 0.4) + CUTLASS_PRINTED.format("new", 0.2)
+    results = judge(saved(log), device="a100-80gb").results
+    assert [(r.seconds, r.work.shape) for r in results] == [
+        (time, (1000, 2000, 500)) for time in (4e-4, 2e-4)
+    ]
 
 
 def test_triton_has_a_column_for_each_provider(saved):
@@ -368,9 +434,24 @@ BABEL_TABLE = "Function    {}  Min (sec)   Max         Average\nTriad       {}  
         "phase,n_elements,sizeof,max_mbytes_per_sec,runtime\nInit,33554432,8,900.1,0.9\n"
         "function,num_times,n_elements,sizeof,max_mbytes_per_sec,min_runtime\n"
         "Triad,100,33554432,8,160000,0.005\n",
+        "Using CUDA device Tesla T4\nfunction,num_times,n_elements,sizeof,max_MB_per_sec\n"
+        "Triad,100,33554432,8,1.6e+05\n",
     ],
 )
 def test_babelstream_names_its_device(saved, content):
     result = judge(saved(content)).result
     assert (result.bytes, result.achieved_byte_per_second) == (3 * 2**28, approx(160e9))
     assert result.fraction_of_bound == approx(0.5)
+
+
+def test_babelstreams_csv_keeps_each_runs_device_and_a_failed_check(saved):
+    run = (
+        "Using CUDA device {}\nfunction,num_times,n_elements,sizeof,gbytes_per_sec,runtime\n"
+        "Triad,100,33554432,8,160,0.5\n"
+    )
+    log = run.format("Tesla T4") + "Validation failed on a[].\n" + run.format("NVIDIA L4")
+    reading = read_file(saved(log))
+    assert [(r.device, r.rate.value, r.statistic) for r in reading.records] == [
+        (device, 160e9, "mean") for device in ("Tesla T4", "NVIDIA L4")
+    ]
+    assert "failed on line 4" in reading.notes[0]
