@@ -8,13 +8,22 @@ from hypothesis import strategies as st
 
 from bookkit.errors import InputError
 from bookkit.kernels import matmul
-from bookkit.textbook.matmul_ladder.steps import STEPS, multiply
+from bookkit.textbook.matmul_ladder.controls import STEPS, prepare
 
 each_step = pytest.mark.parametrize("step", STEPS)
 
 
 def random(*shape):
     return np.random.default_rng(shape).standard_normal(shape, dtype=np.float32)
+
+
+def multiply(step, a, b):
+    """By a step of chapter 9. Only the last, which is `matmul`, takes empty operands."""
+    if step == "threaded" or not (a.size and b.size):
+        return matmul(a, b)
+    c = np.full((len(a), b.shape[1]), np.nan, np.float32)
+    prepare(step, a, b, c)()
+    return c
 
 
 def assert_is_product(c, a, b):
@@ -73,13 +82,12 @@ LAYOUTS = {
 }
 
 
-@pytest.mark.parametrize("step", ["reordered", "threaded"])
 @pytest.mark.parametrize("layout", LAYOUTS)
-def test_other_types_and_layouts_are_converted(step, layout):
+def test_other_types_and_layouts_are_converted(layout):
     plain = random(33, 33)
     odd = LAYOUTS[layout](plain)
-    assert_is_product(multiply(step, odd, plain), odd, plain)
-    assert_is_product(multiply(step, plain, odd), plain, odd)
+    assert_is_product(matmul(odd, plain), odd, plain)
+    assert_is_product(matmul(plain, odd), plain, odd)
 
 
 @each_step
@@ -91,7 +99,6 @@ def test_infinity_and_nan_reach_only_their_own_row_and_column(step):
     np.testing.assert_array_equal(multiply(step, a, b), expected)
 
 
-@pytest.mark.parametrize("step", ["naive", "threaded"])
 @pytest.mark.parametrize(
     ("a", "message"),
     [
@@ -109,29 +116,21 @@ def test_infinity_and_nan_reach_only_their_own_row_and_column(step):
         (np.broadcast_to(np.float32(1), (1 << 58, 2)), "memory"),
     ],
 )
-def test_what_cannot_be_multiplied_is_refused(step, a, message):
+def test_what_cannot_be_multiplied_is_refused(a, message):
     with pytest.raises(InputError, match=message):
-        multiply(step, a, random(2, 2))
+        matmul(a, random(2, 2))
 
 
-@pytest.mark.parametrize("step", ["naive", "threaded"])
 @pytest.mark.parametrize("k", [0, 1])
-def test_a_result_too_large_for_memory_is_refused(step, k):
+def test_a_result_too_large_for_memory_is_refused(k):
     with pytest.raises(InputError, match="memory"):
-        multiply(step, np.zeros((1 << 24, k), np.float32), np.zeros((k, 1 << 24), np.float32))
+        matmul(np.zeros((1 << 24, k), np.float32), np.zeros((k, 1 << 24), np.float32))
 
 
 @pytest.mark.parametrize("threads", [0, -1, 1.5, "2", True, 2**64])
 def test_a_bad_thread_count_is_refused(threads):
     with pytest.raises(InputError, match="threads"):
         matmul(random(2, 2), random(2, 2), threads=threads)
-
-
-def test_a_bad_step_is_refused():
-    with pytest.raises(InputError, match="naive, reordered"):
-        multiply("fast", [[1]], [[1]])
-    with pytest.raises(InputError, match="one thread"):
-        multiply("tiled", [[1]], [[1]], threads=2)
 
 
 def test_no_reference_is_leaked():

@@ -10,10 +10,10 @@ from bookkit.errors import InputError
 from bookkit.kernels import pool
 from bookkit.kernels.loader import load
 from bookkit.kernels.product import FP32, Matrix
-from bookkit.textbook.matmul_ladder.steps import STEPS
 
 Call = Callable[[], object]
 
+STEPS = ("naive", "reordered", "tiled", "registers", "packed", "threaded")
 CONTROLS = ("scalar", "complete")
 _SOURCE = Path(__file__).with_name("ladder_controls.c")
 

@@ -4,6 +4,7 @@ import pytest
 from bookkit.errors import InputError
 from bookkit.textbook.matmul_ladder.controls import (
     CONTROLS,
+    STEPS,
     add_chain,
     block_shape,
     prepare,
@@ -12,7 +13,6 @@ from bookkit.textbook.matmul_ladder.controls import (
     repeat_block,
     repeat_tiled,
 )
-from bookkit.textbook.matmul_ladder.steps import STEPS
 
 
 def operands(m, n, k):
