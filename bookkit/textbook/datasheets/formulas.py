@@ -1,11 +1,9 @@
 """What the symbols of the chapter on datasheets stand for."""
 
-from typing import cast
-
 from bookkit.book.formulas import Values, at_most, formula
 from bookkit.models import costs, language_model, roofline
 from bookkit.textbook.shared import peaks
-from bookkit.workloads.language_models import Step, describe
+from bookkit.textbook.shared.model_steps import cache_bytes, step_of, traffic
 
 FP32_BYTES, BF16_BYTES = 4, 2
 
@@ -79,18 +77,12 @@ def weights_only(n: float, w: int, b: int, P: float, B: float) -> Values:
 @formula(context=(100, 4000), B=(1e11, 1e12))
 def decoding(b: int, context: int, B: float) -> Values:
     """A real model's step as `judge` counts it, where the traffic binds."""
-
-    def step(batch: int) -> Step:
-        work = describe(model="llama-2-7b", phase="decode", batch=batch, context=context)
-        return cast("Step", work.detail)
-
-    one, many = step(1), step(b)
-    cache, traffic = one.kv_cache_bytes or 0, many.read_weights + (many.kv_cache_bytes or 0)
+    one, many = (step_of("llama-2-7b", batch=batch, context=context) for batch in (1, b))
     return {
         "n": one.model.active,
         "w": BF16_BYTES,
-        "c": cache,
-        "Q": traffic,
-        "tokens_a_second": at_most(many.tokens / roofline.memory_time(traffic, B)),
-        "endless_batch": 1 / roofline.memory_time(cache, B),
+        "c": cache_bytes(one),
+        "Q": traffic(many),
+        "tokens_a_second": at_most(many.tokens / roofline.memory_time(traffic(many), B)),
+        "endless_batch": 1 / roofline.memory_time(cache_bytes(one), B),
     }

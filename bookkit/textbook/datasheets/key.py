@@ -2,7 +2,8 @@
 
 from bookkit.book.exercises import Audit, Choice, Code, Key, Pencil, Written
 from bookkit.book.exercises.feedback import MULTIPLY_ADD, OVERLAP
-from bookkit.models import costs, language_model, roofline
+from bookkit.models import language_model
+from bookkit.textbook.shared.products import square_bound
 
 A100 = "c02-exercise-a100-peaks-001#"
 CORES = "c02-exercise-cores-001#"
@@ -20,8 +21,7 @@ THREADS = "Did you count threads as cores, or FP32 lanes for FP64 numbers?"
 def _share_of_bound(
     order: int, word_bytes: int, seconds: float, peak: float, bandwidth: float
 ) -> float:
-    cost = costs.gemm(order, order, order, word_bytes)
-    return roofline.time_bound(cost.flop, cost.traffic_bytes, peak, bandwidth) / seconds
+    return square_bound(order, word_bytes, peak, bandwidth) / seconds
 
 
 KEY: Key = {

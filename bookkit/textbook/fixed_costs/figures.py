@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -10,7 +10,8 @@ import numpy as np
 from bookkit.figures.style import panels
 from bookkit.figures.sweep_plot import Series, sweep
 from bookkit.textbook.shared.amortising import achieved_rate
-from bookkit.textbook.shared.quartiles import SECONDS, SPEEDUP, quartile_series
+from bookkit.textbook.shared.products import square_flop
+from bookkit.textbook.shared.quartiles import SECONDS, SPEEDUP, column, quartile_series
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -18,18 +19,14 @@ if TYPE_CHECKING:
 Fields = Mapping[str, Any]
 
 
-def _column(points: Iterable[Fields], name: str) -> list[Any]:
-    return [point[name] for point in points]
-
-
 def sweep_against_model(result: Fields) -> Figure:
     """A published sweep's times, with the roofline bound and the fitted model."""
     points = list(result["by_side"].values())
-    work = _column(points, "work_flop")
+    work = column(points, "work_flop")
     curves = [
-        Series("measured", work, _column(points, "seconds"), joined=False, color=0),
-        Series("with a fixed cost", work, _column(points, "model_seconds"), model=True, color=1),
-        Series("roofline bound", work, _column(points, "bound_seconds"), model=True, color=2),
+        Series("measured", work, column(points, "seconds"), joined=False, color=0),
+        Series("with a fixed cost", work, column(points, "model_seconds"), model=True, color=1),
+        Series("roofline bound", work, column(points, "bound_seconds"), model=True, color=2),
     ]
     return sweep(curves, x=("Work", "FLOP"), y=("Time", "s"))
 
@@ -37,10 +34,10 @@ def sweep_against_model(result: Fields) -> Figure:
 def four_clocks(result: Fields) -> Figure:
     """A GPU product's time on the host and on the device, and what a program pays for it."""
     points = list(result["by_order"].values())
-    orders = _column(points, "order")
+    orders = column(points, "order")
 
     def measured(label: str, way: str, **style: Any) -> Series:
-        return quartile_series(label, orders, _column(points, way), SECONDS, **style)
+        return quartile_series(label, orders, column(points, way), SECONDS, **style)
 
     host, device = measured("host", "host", color=0), measured("device", "device", color=2)
     paid = [
@@ -58,12 +55,12 @@ def four_clocks(result: Fields) -> Figure:
 def rate_by_order(result: Fields) -> Figure:
     """Square products' rates with their quartiles, the fitted model, and the peak."""
     points, fit = list(result["by_order"].values()), result["fit"]
-    orders, work = _column(points, "order"), np.array(_column(points, "work_flop"))
+    orders, work = column(points, "order"), np.array(column(points, "work_flop"))
     statistics = ("median", "upper_quartile", "lower_quartile")
-    rate, low, high = (work / _column(points, f"{name}_seconds") for name in statistics)
+    rate, low, high = (work / column(points, f"{name}_seconds") for name in statistics)
     smooth = np.geomspace(orders[0], orders[-1], 100)
     plateau = fit["plateau_flop_per_second"]
-    model = [achieved_rate(2 * order**3, fit["fixed_seconds"], plateau) for order in smooth]
+    model = [achieved_rate(square_flop(order), fit["fixed_seconds"], plateau) for order in smooth]
     curves = [
         Series("NumPy", orders, rate, low, high, joined=False),
         Series("fit", smooth, model, model=True),
@@ -84,7 +81,7 @@ def rate_by_order(result: Fields) -> Figure:
 def team_speedup(result: Fields) -> Figure:
     """Two threads' speedup over one, against the one-thread time."""
     points = list(result["by_repeats"].values())
-    alone = _column(points, "alone_seconds")
+    alone = column(points, "alone_seconds")
 
     def measured(worker: str, shift: float, color: int) -> Series:
         runs = [point[worker] for point in points]
@@ -94,7 +91,7 @@ def team_speedup(result: Fields) -> Figure:
     curves = [
         measured("awake", 0.985, 0),
         measured("asleep", 1.015, 1),
-        Series("predicted", alone, _column(points, "predicted_speedup"), model=True, color=2),
+        Series("predicted", alone, column(points, "predicted_speedup"), model=True, color=2),
     ]
     x, y = ("Time on one thread", "s"), ("Speedup on two threads", "ratio")
     return sweep(curves, x=x, y=y, yscale="linear", levels={"no gain": 1})
@@ -105,6 +102,6 @@ def time_by_batch(result: Fields, labels: Mapping[str, str]) -> Figure:
     curves = []
     for way, label in labels.items():
         points = list(result[way].values())
-        curves.append(quartile_series(label, _column(points, "batch_count"), points, SECONDS))
+        curves.append(quartile_series(label, column(points, "batch_count"), points, SECONDS))
     x, y = ("Products in the batch", ""), ("Time for each product", "s")
     return sweep(curves, x=x, y=y, xscale="log2")

@@ -1,8 +1,9 @@
 """What the symbols of the chapter on fixed costs stand for."""
 
 from bookkit.book.formulas import Values, above, at_least, formula
-from bookkit.models import costs, overhead, roofline
+from bookkit.models import overhead, roofline
 from bookkit.textbook.shared import amortising
+from bookkit.textbook.shared.products import square_flop
 
 
 @formula()
@@ -49,7 +50,7 @@ def four_fifths(T_0: float, R: float) -> Values:
 
 @formula()
 def product(T_0: float, N: int, R: float) -> Values:
-    work = costs.gemm(N, N, N, 1).flop
+    work = square_flop(N)
     return {"W": work, "T": overhead.total_time(T_0, work, 0, R, 1)}
 
 

@@ -7,16 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from bookkit.book.exercises import (
-    Audit,
-    Choice,
-    Code,
-    Key,
-    Pencil,
-    Tested,
-    Written,
-    Wrong,
-)
+from bookkit.book.exercises import Audit, Choice, Code, Key, Pencil, Tested, Written, Wrong
 from bookkit.book.exercises.timed import Timed, watch_timer
 from bookkit.measure import Timing, time_callable
 from bookkit.textbook.shared import amortising

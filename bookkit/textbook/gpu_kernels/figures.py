@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
 from bookkit.figures import INK, MUTED, Diagram, Series, sweep
-from bookkit.textbook.gpu_kernels import waves
+from bookkit.textbook.shared import waves
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

@@ -1,7 +1,8 @@
 """What the symbols of the chapter on GPU kernels stand for."""
 
 from bookkit.book.formulas import Values, at_least, formula
-from bookkit.textbook.gpu_kernels import sm, waves
+from bookkit.textbook.gpu_kernels import sm
+from bookkit.textbook.shared import waves
 
 
 @formula(r=(1, 16), c=(1, 16))

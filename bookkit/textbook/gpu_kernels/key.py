@@ -3,7 +3,8 @@
 from collections import Counter
 
 from bookkit.book.exercises import Audit, Choice, Code, Key, Pencil, Written
-from bookkit.textbook.gpu_kernels import sm, waves
+from bookkit.textbook.gpu_kernels import sm
+from bookkit.textbook.shared import waves
 
 FIT = "c13-exercise-occupancy-001#"
 LOADS = "c13-exercise-particles-001#"

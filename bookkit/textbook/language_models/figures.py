@@ -6,11 +6,10 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
 from bookkit.figures import MUTED, Diagram, Series, panels, sweep
+from bookkit.textbook.shared.quartiles import SECONDS, Row, column, quartile_series
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
-
-Rows = Mapping[str, Mapping[str, Any]]
 
 
 def two_phases() -> Figure:
@@ -42,14 +41,9 @@ def two_phases() -> Figure:
     return canvas.figure
 
 
-def _column(rows: Rows, field: str) -> list[float]:
-    return [row[field] for row in rows.values()]
-
-
-def _timed(label: str, rows: Rows, color: int) -> Series:
-    fields = ("batch", "median_seconds", "lower_quartile_seconds", "upper_quartile_seconds")
-    batch, median, low, high = (_column(rows, field) for field in fields)
-    return Series(label, batch, median, low, high, color=color)
+def _timed(label: str, rows: Mapping[str, Row], color: int) -> Series:
+    batches = column(rows.values(), "batch")
+    return quartile_series(label, batches, rows.values(), SECONDS, color=color)
 
 
 def step_times(result: Mapping[str, Any]) -> Figure:
@@ -58,7 +52,7 @@ def step_times(result: Mapping[str, Any]) -> Figure:
     controls = {"short": ("products", "products\nalone"), "long": ("in_place", "in place")}
     for ax, (name, (control, label)) in zip(axes, controls.items(), strict=True):
         rows = result[name]
-        batches, bounds = _column(rows, "batch"), _column(rows, "bound_seconds")
+        batches, bounds = column(rows.values(), "batch"), column(rows.values(), "bound_seconds")
         curves = [
             _timed("step", rows, 0),
             _timed(label, result[control], 1 if name == "long" else 2),
@@ -73,20 +67,13 @@ def step_times(result: Mapping[str, Any]) -> Figure:
 
 def batched_experts(result: Mapping[str, Any]) -> Figure:
     """Draw the published rates of a dense model and of a mixture, under what traffic allows."""
-    dense, mixture = (result[name]["by_size"] for name in ("dense", "mixture"))
-    batches = _column(dense, "batch")
+    dense, mixture = (result[name]["by_size"].values() for name in ("dense", "mixture"))
+    batches = column(dense, "batch")
+    bound, estimate = (column(mixture, f"{way}_tokens_per_second") for way in ("bound", "random"))
     curves = [
-        Series(
-            "bound",
-            batches,
-            _column(mixture, "bound_tokens_per_second"),
-            model=True,
-            color=4,
-        ),
-        Series(
-            "estimate", batches, _column(mixture, "random_tokens_per_second"), model=True, color=4
-        ),
-        Series("mixture", batches, _column(mixture, "tokens_per_second"), color=1),
-        Series("dense", batches, _column(dense, "tokens_per_second"), color=0),
+        Series("bound", batches, bound, model=True, color=4),
+        Series("estimate", batches, estimate, model=True, color=4),
+        Series("mixture", batches, column(mixture, "tokens_per_second"), color=1),
+        Series("dense", batches, column(dense, "tokens_per_second"), color=0),
     ]
     return sweep(curves, x=("Batch", ""), y=("Total rate", "token/s"))

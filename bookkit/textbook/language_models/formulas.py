@@ -4,8 +4,8 @@ from typing import Any
 
 from bookkit.book.formulas import Values, at_least, at_most, formula, roughly
 from bookkit.models import language_model
-from bookkit.textbook.language_models import steps
-from bookkit.textbook.language_models.steps import cache_bytes, step_of
+from bookkit.textbook.language_models.speculation import tokens_a_round
+from bookkit.textbook.shared.model_steps import cache_batch, cache_bytes, least_seconds, step_of
 
 _WORD_BYTES = 2
 
@@ -48,8 +48,8 @@ def decoding(b: int, s: int, P: float, B: float) -> Values:
         "w": _WORD_BYTES,
         "c": cache_bytes(one),
         "W_token": one.flop,
-        "T": at_least(steps.least_seconds(many, P, B)),
-        "b_cache": steps.cache_batch(one),
+        "T": at_least(least_seconds(many, P, B)),
+        "b_cache": cache_batch(one),
         "endless": B / cache_bytes(one),
     }
 
@@ -72,7 +72,7 @@ def experts(p: float, b: int) -> Values:
 
 @formula(a=(0.1, 0.9))
 def speculation(a: float, k: int) -> Values:
-    return {"E": steps.tokens_a_round(a, k)}
+    return {"E": tokens_a_round(a, k)}
 
 
 @formula(s=(1000, 50000), N=(10**8, 10**9), d=(512, 8192))

@@ -2,7 +2,7 @@
 
 from bookkit.book.exercises import Audit, Choice, Code, Key, Pencil, Written
 from bookkit.models.language_model import experts_touched
-from bookkit.textbook.language_models.steps import tokens_a_round
+from bookkit.textbook.language_models.speculation import round_speedup, tokens_a_round
 
 CACHE = "c15-exercise-cache-001"
 LAPTOP = "c15-exercise-laptop-001"
@@ -14,7 +14,7 @@ _ADVERTISED = f"{BROCHURE}#advertised_tokens_per_second"
 
 
 def _best_draft(acceptance: float, cost: float) -> int:
-    return max(range(17), key=lambda k: tokens_a_round(acceptance, k) / (1 + k * cost))
+    return max(range(17), key=lambda k: round_speedup(acceptance, k, cost))
 
 
 def _without_own_token(acceptance: float, cost: float) -> int:
@@ -56,7 +56,7 @@ KEY: Key = {
     ),
     "experts_read": Code(
         lambda experts, chosen, batch: experts * experts_touched(chosen / experts, batch),
-        cases=lambda: [(8, 2, 1), (8, 2, 4), (128, 8, 16), (256, 8, 64)],
+        cases=[(8, 2, 1), (8, 2, 4), (128, 8, 16), (256, 8, 64)],
         slips={
             (lambda experts, chosen, batch: min(experts, chosen * batch)): (
                 "Two tokens may choose the same expert."
@@ -65,7 +65,7 @@ KEY: Key = {
     ),
     "best_draft": Code(
         _best_draft,
-        cases=lambda: [(0.8, 0.1), (0.6, 0.05), (0.9, 0.02), (0.3, 0.5)],
+        cases=[(0.8, 0.1), (0.6, 0.05), (0.9, 0.02), (0.3, 0.5)],
         slips={_without_own_token: "Every round also yields one token of the large model's own."},
     ),
     "audit": Audit(

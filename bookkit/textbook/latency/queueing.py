@@ -53,6 +53,11 @@ def delayed_by_pause(rate: float, service: float, pause: float) -> float:
     return rate * pause / (1 - utilisation(rate, service))
 
 
+def percentile_in_pause(level: float, pause: float, delayed_share: float) -> float:
+    """A percentile that falls among the delayed, whose waits run evenly from `pause` to zero."""
+    return pause * (1 - (1 - level) / delayed_share)
+
+
 def chance_of_tail(level: float, count: int) -> float:
     """The chance that some of `count` independent requests is slower than the quantile."""
     return 1 - level**count

@@ -14,6 +14,10 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 
+def _finished(d: Diagram) -> Figure:
+    return with_margins(d.figure, left=0.08, bottom=0.08, top=0.08)
+
+
 def levels_diagram(capacities: Mapping[str, float]) -> Figure:
     """Two cores with caches of their own, above a shared L3 and main memory."""
     size = {name: display(value, "B", to="KiB" if value < 2**20 else "MiB", digits=2)
@@ -35,12 +39,13 @@ def levels_diagram(capacities: Mapping[str, float]) -> Figure:
         d.ax.plot([0.1, 6.7], [y, y], color=MUTED, linewidth=1, linestyle=(0, (3, 2)), zorder=0)
         d.text(6.9, y, label, ha="left")
     d.text(6.9, 6.7, "What crosses", ha="left", weight="bold")
-    return with_margins(d.figure, 0.08, 0.08, 0.08)
+    return _finished(d)
 
 
-def in_flight_diagram(steps: int = 4) -> Figure:
+def in_flight_diagram() -> Figure:
     """The loads of one chase, and of three, along a line of time."""
     d = Diagram(width=10, height=4)
+    steps = 4
     width = 7.2 / steps
     for top, count, title in ((3.6, 1, "One chase"), (2.6, 3, "Three chases")):
         d.text(0.1, top, title, ha="left", weight="bold")
@@ -51,7 +56,7 @@ def in_flight_diagram(steps: int = 4) -> Figure:
     style = {"arrowstyle": "->", "color": MUTED}
     d.ax.annotate("", (9.9, 0.8), (2.5, 0.8), arrowprops=style)
     d.text(6, 0.45, "time: each box lasts one latency", color=MUTED)
-    return with_margins(d.figure, 0.08, 0.08, 0.08)
+    return _finished(d)
 
 
 def address_diagram(sets: int, line_bytes: int, pitches: Mapping[str, int]) -> Figure:
@@ -81,11 +86,12 @@ def address_diagram(sets: int, line_bytes: int, pitches: Mapping[str, int]) -> F
                     d.box(x, y, "", width=width, height=0.44, color=1)
                 d.text(x, y, f"{value:0{bits}b}", family="monospace")
             d.text(8.7, y, f"set {index}", ha="left")
-    return with_margins(d.figure, 0.08, 0.08, 0.08)
+    return _finished(d)
 
 
-def sets_diagram(sets: int = 8, ways: int = 2, rows: int = 8) -> Figure:
+def sets_diagram() -> Figure:
     """Where the lines of one column land in a toy cache, without and with a line of padding."""
+    sets, ways, rows = 8, 2, 8
     d = Diagram(width=10, height=6.1)
     for top, stride in ((5.8, sets), (2.6, sets + 1)):
         d.text(0.1, top, f"Rows {stride} lines apart", ha="left", weight="bold")
@@ -102,4 +108,4 @@ def sets_diagram(sets: int = 8, ways: int = 2, rows: int = 8) -> Figure:
         lost = rows - sum(min(ways, len(lines)) for lines in landed)
         verdict = f"{lost} of {rows} lines are evicted" if lost else f"all {rows} lines stay"
         d.text(9.9, top, verdict, ha="right")
-    return with_margins(d.figure, 0.08, 0.08, 0.08)
+    return _finished(d)

@@ -25,11 +25,9 @@ if TYPE_CHECKING:
 Data = Mapping[str, Any]
 
 
-def with_margins(
-    fig: Figure, left: float = 0.75, bottom: float = 0.55, top: float = 0.1, right: float = 0.15
-) -> Figure:
+def with_margins(fig: Figure, left: float = 0.75, bottom: float = 0.55, top: float = 0.1) -> Figure:
     """Fix the margins, in inches: fitting them to the labels takes a third of the drawing time."""
-    width, height = fig.get_size_inches()
+    (width, height), right = fig.get_size_inches(), 0.15
     with styled():
         fig.set_layout_engine(None)
     fig.subplots_adjust(left / width, bottom / height, 1 - right / width, 1 - top / height)

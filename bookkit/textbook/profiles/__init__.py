@@ -1,1 +1,1 @@
-"""Chapter 14: from a profile to a verdict."""
+"""The code of chapter 14."""

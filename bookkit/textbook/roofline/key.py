@@ -8,22 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from bookkit.book.exercises import (
-    Audit,
-    Choice,
-    Code,
-    Key,
-    Pencil,
-    Tested,
-    Written,
-    Wrong,
-)
-from bookkit.book.exercises.feedback import (
-    MULTIPLY_ADD,
-    OVERLAP,
-    THE_WRITE,
-    UPSIDE_DOWN,
-)
+from bookkit.book.exercises import Audit, Choice, Code, Key, Pencil, Tested, Written, Wrong
+from bookkit.book.exercises.feedback import MULTIPLY_ADD, OVERLAP, THE_WRITE, UPSIDE_DOWN
 from bookkit.book.exercises.timed import Timed, watch_timer
 from bookkit.measure import Timing, time_callable
 from bookkit.models import roofline

@@ -26,6 +26,10 @@ BYTE_RATE: Names = (
 SPEEDUP: Names = ("speedup", "lower_quartile_speedup", "upper_quartile_speedup")
 
 
+def column(rows: Iterable[Row], name: str) -> list[Any]:
+    return [row[name] for row in rows]
+
+
 def quartile_series(
     label: str, x: ArrayLike, rows: Iterable[Row], names: Names, **style: Any
 ) -> Series:

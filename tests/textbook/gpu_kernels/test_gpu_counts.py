@@ -6,8 +6,9 @@ import subprocess
 import pytest
 
 from bookkit.errors import InputError
-from bookkit.textbook.gpu_kernels import sm, waves
+from bookkit.textbook.gpu_kernels import sm
 from bookkit.textbook.gpu_kernels.simulations import kernel_resources
+from bookkit.textbook.shared import waves
 
 H100 = sm.SM(registers=65536, warps=64, blocks=32, shared_bytes=228 * 1024, reserved_bytes=1024)
 CALCULATOR = """

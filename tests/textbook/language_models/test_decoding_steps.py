@@ -8,15 +8,16 @@ from bookkit.errors import InputError
 from bookkit.judge import judge
 from bookkit.measure import Run, run_protocol
 from bookkit.models.language_model import experts_touched
-from bookkit.textbook.language_models import steps
 from bookkit.textbook.language_models.protocols import decoding
+from bookkit.textbook.language_models.speculation import tokens_a_round
+from bookkit.textbook.shared import model_steps
 
 
 def test_a_batch_shares_the_weights_and_not_the_caches():
-    step = steps.step_of("llama-3.1-8b", batch=8, context=4096)
-    assert steps.traffic(step) == 2 * 7_504_924_672 + 8 * 4096 * 131_072
-    assert steps.least_seconds(step, 1e18, 1e12) == steps.traffic(step) / 1e12
-    assert steps.least_seconds(step, 1e9, 1e12) == step.flop / 1e9
+    step = model_steps.step_of("llama-3.1-8b", batch=8, context=4096)
+    assert model_steps.traffic(step) == 2 * 7_504_924_672 + 8 * 4096 * 131_072
+    assert model_steps.least_seconds(step, 1e18, 1e12) == model_steps.traffic(step) / 1e12
+    assert model_steps.least_seconds(step, 1e9, 1e12) == step.flop / 1e9
 
 
 def test_the_chapters_bounds_are_judges():
@@ -37,7 +38,7 @@ def test_the_chapters_utilisation_is_judges():
 def test_speculations_yield_is_that_of_simulated_rounds():
     passed = np.random.default_rng(0).random((20_000, 4)) < 0.8
     tokens = passed.cumprod(axis=1).sum(axis=1) + 1
-    assert steps.tokens_a_round(0.8, 4) == pytest.approx(tokens.mean(), rel=0.01)
+    assert tokens_a_round(0.8, 4) == pytest.approx(tokens.mean(), rel=0.01)
 
 
 def test_the_experts_in_use_are_those_of_simulated_routing():

@@ -6,7 +6,8 @@ from typing import Any
 
 from bookkit.models import costs, roofline
 from bookkit.registry import claim_function
-from bookkit.textbook.auditing import factors as speedups
+from bookkit.textbook.auditing import factors
+from bookkit.textbook.shared.products import square_bound
 
 ByBatch = Mapping[str, Sequence[float]]
 ByName = Mapping[str, float]
@@ -89,7 +90,7 @@ def flashattention(
     bandwidths = {"a100-40gb": a100_40gb_bandwidth, "a100-80gb": a100_80gb_bandwidth}
     speedup = seconds["standard"] / seconds["flash"]
     # Any bandwidth gives the same two factors, so the traffic can stand for the bound.
-    bound_ratio, share_ratio = speedups.split_speedup(
+    bound_ratio, share_ratio = factors.split_speedup(
         seconds["standard"], traffic["standard"], seconds["flash"], traffic["flash"]
     )
     return {
@@ -103,7 +104,7 @@ def flashattention(
             }
             for device, bandwidth in bandwidths.items()
         },
-        "gpt2_needed_fraction": speedups.share_needed(model_speedup, speedup),
+        "gpt2_needed_fraction": factors.share_needed(model_speedup, speedup),
         "conference_speedup": conference_seconds["standard"] / conference_seconds["flash"],
     }
 
@@ -193,14 +194,10 @@ def change_of_precision(
     share: float,
 ) -> dict[str, Any]:
     """A speedup between two precisions of one product, in its two factors and in a program."""
-
-    def bound(word_bytes: float, peak: float) -> float:
-        cost = costs.gemm(order, order, order, word_bytes)
-        return roofline.time_bound(cost.flop, cost.traffic_bytes, peak, bandwidth)
-
-    old_bound, new_bound = bound(old_word_bytes, old_peak), bound(new_word_bytes, new_peak)
+    old_bound = square_bound(order, old_word_bytes, old_peak, bandwidth)
+    new_bound = square_bound(order, new_word_bytes, new_peak, bandwidth)
     speedup = seconds["old"] / seconds["new"]
-    bound_ratio, share_ratio = speedups.split_speedup(
+    bound_ratio, share_ratio = factors.split_speedup(
         seconds["old"], old_bound, seconds["new"], new_bound
     )
     return {
@@ -211,6 +208,6 @@ def change_of_precision(
         "new_fraction": new_bound / seconds["new"],
         "bound_ratio": bound_ratio,
         "share_ratio": share_ratio,
-        "overall_speedup": speedups.amdahl(share, speedup),
+        "overall_speedup": factors.amdahl(share, speedup),
         "slips": {"averaged_speedup": 1 - share + share * speedup},
     }

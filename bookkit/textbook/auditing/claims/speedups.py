@@ -6,8 +6,8 @@ from typing import Any
 from bookkit.models import costs
 from bookkit.models.statistics import paired_ratios, summarize
 from bookkit.registry import claim_function
-from bookkit.registry.series import Series, median_seconds, summarize_series
-from bookkit.textbook.auditing import factors as speedups
+from bookkit.registry.series import Series, median_rate, median_seconds
+from bookkit.textbook.auditing import factors
 
 # A subtraction, a multiplication and an addition for each coordinate of each pair.
 _DIRECT_FLOP = 3
@@ -31,10 +31,10 @@ def _whole_program(series: Series, dimension: int) -> dict[str, Any]:
     )
     kernel, program = _comparison(old, new), _comparison(old_program, new_program)
     share = median_seconds(old) / (median_seconds(old) + median_seconds(sort))
-    predicted = speedups.amdahl(share, kernel["speedup"])
+    predicted = factors.amdahl(share, kernel["speedup"])
     # Noise can make the part look longer than the whole.
     share_of_whole = min(1.0, median_seconds(old) / median_seconds(old_program))
-    subtracted = speedups.amdahl(share_of_whole, kernel["speedup"])
+    subtracted = factors.amdahl(share_of_whole, kernel["speedup"])
     return {
         "dimension": dimension,
         "old_kernel_seconds": median_seconds(old),
@@ -45,7 +45,7 @@ def _whole_program(series: Series, dimension: int) -> dict[str, Any]:
         "kernel": kernel,
         "program": program,
         "kernel_fraction": share,
-        "limit_speedup": speedups.amdahl_limit(share),
+        "limit_speedup": factors.amdahl_limit(share),
         "predicted_speedup": predicted,
         "error_fraction": abs(predicted / program["speedup"] - 1),
         "by_subtraction": {
@@ -62,7 +62,7 @@ def distances(run: Mapping[str, Any]) -> dict[str, Any]:
     series = run["series"]
     shape = next(s["parameters"] for name, s in series.items() if name.startswith("pairs_"))
     queries, points, headline = shape["queries"], shape["points"], shape["dimension"]
-    peak = summarize_series(series["fma"])["achieved_flop_per_second"]
+    peak = median_rate(series["fma"], "flop")
     new = series[f"product_{headline}"]
     direct_flop = _DIRECT_FLOP * queries * points * headline
     product_flop = costs.gemm(queries, points, headline, 8).flop
@@ -80,14 +80,14 @@ def distances(run: Mapping[str, Any]) -> dict[str, Any]:
     for name in _BASELINES:
         timed = series[f"{name}_{headline}"]
         old = against_peak(timed, direct_flop)
-        bound_ratio, share_ratio = speedups.split_speedup(
+        bound_ratio, share_ratio = factors.split_speedup(
             old["median_seconds"],
             old["bound_seconds"],
             median_seconds(new),
             product["bound_seconds"],
         )
-        factors = {"bound_ratio": bound_ratio, "share_ratio": share_ratio}
-        kernels[name] = old | factors | _comparison(timed, new)
+        split = {"bound_ratio": bound_ratio, "share_ratio": share_ratio}
+        kernels[name] = old | split | _comparison(timed, new)
     dimensions = sorted({s["parameters"].get("dimension") for s in series.values()} - {None})
     programs = {dimension: _whole_program(series, dimension) for dimension in dimensions}
     return {
@@ -106,16 +106,16 @@ def distances(run: Mapping[str, Any]) -> dict[str, Any]:
 @claim_function()
 def amdahl(share: float, speedup: float, target: float) -> dict[str, Any]:
     """What a faster part does for a program, and the share that a target would need."""
-    overall = speedups.amdahl(share, speedup)
+    overall = factors.amdahl(share, speedup)
     return {
         "overall_speedup": overall,
-        "limit_speedup": speedups.amdahl_limit(share),
+        "limit_speedup": factors.amdahl_limit(share),
         "new_share_fraction": share / speedup * overall,
         "baseline_fraction": 1 / speedup,
-        "needed_fraction": speedups.share_needed(target, speedup),
+        "needed_fraction": factors.share_needed(target, speedup),
         "slips": {
             "averaged_speedup": 1 - share + share * speedup,
-            "swapped_speedup": speedups.amdahl(1 - share, speedup),
+            "swapped_speedup": factors.amdahl(1 - share, speedup),
             "of_old_time_fraction": share / speedup,
             "free_part_fraction": 1 - 1 / target,
         },

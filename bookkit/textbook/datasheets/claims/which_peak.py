@@ -1,12 +1,11 @@
 """Claim functions that hold one run against the peaks that might apply to it."""
 
-import math
 from collections.abc import Mapping
 from typing import Any
 
 from bookkit.registry import claim_function
 from bookkit.registry.series import median_seconds, named, quartile_rates
-from bookkit.textbook.shared import peaks
+from bookkit.textbook.shared import peaks, waves
 
 
 @claim_function()
@@ -32,7 +31,7 @@ def sm_parts(
     """One partition of an SM, and the SMs that a small product can occupy with one tile each."""
     lanes = sm_lanes // tensor_cores
     multiply_adds = round(tf32_flop_per_cycle / peaks.MULTIPLY_ADD_FLOP)
-    tiles = math.ceil(order / tile_order) ** 2
+    tiles = waves.tile_count(order, order, (tile_order, tile_order))
     return {
         "partition_lanes": lanes,
         "tensor_multiply_adds": multiply_adds,

@@ -7,6 +7,7 @@ from typing import Any
 from bookkit.models import overhead
 from bookkit.registry import claim_function
 from bookkit.textbook.shared import amortising
+from bookkit.textbook.shared.products import square_flop
 
 
 @claim_function()
@@ -27,7 +28,7 @@ def faster_chip(
     fixed: float, plateaus: Mapping[str, float], order: int, share: float
 ) -> dict[str, Any]:
     """What a higher plateau gains while the fixed cost stays."""
-    times = {name: fixed + 2 * order**3 / plateau for name, plateau in plateaus.items()}
+    times = {name: fixed + square_flop(order) / plateau for name, plateau in plateaus.items()}
     return {
         "seconds": times,
         "speedup": times["old"] / times["new"],

@@ -8,6 +8,7 @@ from bookkit.errors import InputError
 from bookkit.models import costs, overhead, roofline
 from bookkit.registry import claim_function
 from bookkit.textbook.shared import amortising
+from bookkit.textbook.shared.products import square_flop
 
 
 def fit_fields(fit: overhead.Fit, peak: float) -> dict[str, float]:
@@ -108,7 +109,7 @@ def saturation(
         peak = run["peak_flop_per_second"]
         fixed = run["seconds"] - max(work / plateau, run["memory_seconds"])
         needed = amortising.work_for_rate(share * peak, fixed, plateau)
-        rate = amortising.achieved_rate(2 * run["saturation_order"] ** 3, fixed, plateau)
+        rate = amortising.achieved_rate(square_flop(run["saturation_order"]), fixed, plateau)
         return {
             "fixed_seconds": fixed,
             "plateau_order": overhead.order_for_share(fixed, plateau, share),

@@ -1,12 +1,13 @@
 """Claim functions that ask what a GPU's time for a small product is made of."""
 
-import math
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from bookkit.models import costs, roofline
+from bookkit.models import roofline
 from bookkit.registry import claim_function
 from bookkit.registry.series import named, quartile_times
+from bookkit.textbook.shared import waves
+from bookkit.textbook.shared.products import square_bound, square_flop
 
 
 @claim_function()
@@ -31,14 +32,10 @@ def queued(run: Mapping[str, Any]) -> dict[str, Any]:
 @claim_function()
 def underfilled(order: int, tile: Sequence[int], sm_count: int, peak: float) -> dict[str, Any]:
     """The least time for a product's work, if each tile of the result is one SM's job."""
-    tiles = math.prod(math.ceil(order / side) for side in tile)
-    waves = math.ceil(tiles / sm_count)
-    tile_work = costs.gemm(tile[0], tile[1], order, word_bytes=1).flop
-    work = costs.gemm(order, order, order, word_bytes=1).flop
     return {
-        "tile_count": tiles,
-        "whole_gpu_seconds": roofline.compute_time(work, peak),
-        "busy_sms_seconds": waves * roofline.compute_time(tile_work, peak / sm_count),
+        "tile_count": waves.tile_count(order, order, tile),
+        "whole_gpu_seconds": roofline.compute_time(square_flop(order), peak),
+        "busy_sms_seconds": waves.seconds(order, order, order, tile, sm_count, peak),
     }
 
 
@@ -47,8 +44,7 @@ def hidden_kernel(
     order: int, word_bytes: int, peak: float, bandwidth: float, device_seconds: float
 ) -> dict[str, float]:
     """A square product's bound, and the share of it that its kernel reaches."""
-    cost = costs.gemm(order, order, order, word_bytes)
-    bound = roofline.time_bound(cost.flop, cost.traffic_bytes, peak, bandwidth)
+    bound = square_bound(order, word_bytes, peak, bandwidth)
     return {
         "bound_seconds": bound,
         "fraction_of_bound": roofline.fraction_of_bound(bound, device_seconds),

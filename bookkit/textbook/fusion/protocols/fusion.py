@@ -8,7 +8,7 @@ from bookkit.kernels import roofs
 from bookkit.kernels.buffers import allocate
 from bookkit.measure import Case, Run
 from bookkit.measure.native import kernel_case, note_compiler
-from bookkit.textbook.fusion import kernels as fusion
+from bookkit.textbook.fusion import kernels
 from bookkit.textbook.fusion.kernels import Vector
 from bookkit.textbook.fusion.traffic import CHAIN, fused_words, unfused_words
 from bookkit.textbook.shared.affine import affine
@@ -33,9 +33,9 @@ def _numpy_chain(x: Vector, r: Vector) -> None:
 def _chain_cases(x: Vector, r: Vector, sample_bytes: int) -> dict[str, Case]:
     repeats = max(1, sample_bytes // x.nbytes)
     cases = {}
-    for way in fusion.CHAIN_WAYS:
+    for way in kernels.CHAIN_WAYS:
         words = unfused_words(CHAIN) if way == "unfused" else fused_words(CHAIN, {"x"})
-        once = partial(fusion.chain, way, x, r, A, B)
+        once = partial(kernels.chain, way, x, r, A, B)
         cases[f"chain_{way}_{x.nbytes // 1024}"] = Case(
             partial(once, repeats),
             bytes=words * x.nbytes * repeats,
@@ -77,9 +77,9 @@ def measure(run: Run) -> None:
             flop=4 * HEAVY_MULTIPLY_ADDS * x.size,
             bytes=2 * trips * size,
         )
-    for way in fusion.VARIANCE_WAYS:
+    for way in kernels.VARIANCE_WAYS:
         reads = 2 if way == "two_pass" else 1
-        cases[f"variance_{way}"] = whole(partial(fusion.variance, way, r), bytes=reads * size)
+        cases[f"variance_{way}"] = whole(partial(kernels.variance, way, r), bytes=reads * size)
     for name in ("load", "update"):
         cases[f"stream_{name}"] = kernel_case(roofs.stream(name, size), 1)
     run.interleave(cases, repetitions=15)

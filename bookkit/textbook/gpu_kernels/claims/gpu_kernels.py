@@ -7,7 +7,8 @@ from typing import Any
 from bookkit.models import costs, roofline
 from bookkit.registry import claim_function
 from bookkit.registry.series import median_rate, named, quartile_times
-from bookkit.textbook.gpu_kernels import sm, waves
+from bookkit.textbook.gpu_kernels import sm
+from bookkit.textbook.shared import waves
 
 
 def _sm(*limits: float) -> sm.SM:

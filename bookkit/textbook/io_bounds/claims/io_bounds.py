@@ -3,22 +3,22 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from bookkit.models import costs, parallel_product, pebbles, roofline
 from bookkit.models import io_bounds as io
-from bookkit.models import parallel_product, pebbles, roofline
 from bookkit.registry import claim_function
-from bookkit.registry.series import summarize_series
+from bookkit.registry.series import median_rate, named, summarize_series
+from bookkit.textbook.shared.products import square_flop
 
 
 @claim_function(units={"m": "", "n": "", "k": "", "rows": "", "columns": "", "slab": ""})
 def tile_shapes(run: Mapping[str, Any]) -> dict[str, Any]:
     """Each tile's rate against the roofs of the same run, streamed from memory and in slabs."""
     series = run["series"]
-    peak = summarize_series(series["roof_fma"])["achieved_flop_per_second"]
+    peak = median_rate(series["roof_fma"], "flop")
     bandwidths = {
-        level: summarize_series(series[f"roof_{level}"])["achieved_bytes_per_second"]
-        for level in ("L1", "L2", "memory")
+        level: median_rate(series[f"roof_{level}"], "bytes") for level in ("L1", "L2", "memory")
     }
-    names = [name.removeprefix("streamed_") for name in series if name.startswith("streamed_")]
+    names = list(named(run, "streamed_"))
     tiles = {name: _tile(series, name, peak, bandwidths["memory"]) for name in names}
     about = series[f"streamed_{names[0]}"]["parameters"]
     flat, square = tiles[names[0]], tiles[names[-1]]
@@ -99,7 +99,7 @@ def levels(
         "register_bound_bytes": least,
         "square_excess_ratio": square_traffic / least,
         "cached_bound_bytes": cached,
-        "cached_intensity": roofline.intensity(2 * m * n * k, cached),
+        "cached_intensity": roofline.intensity(costs.gemm(m, n, k, word).flop, cached),
         "peak_speedup": peak / square_rate,
     }
 
@@ -108,7 +108,7 @@ def levels(
 def compulsory(run: Mapping[str, Any], word: float) -> dict[str, Any]:
     """A product taken row by row through a cache that holds little more than B."""
     counts = run["counts"]["row_by_row"]
-    order, work = counts["order"], 2 * counts["order"] ** 3
+    order, work = counts["order"], square_flop(counts["order"])
     return {
         "order": order,
         "fast_words": counts["fast_words"],
@@ -133,7 +133,7 @@ def schedules(run: Mapping[str, Any], word: float) -> dict[str, Any]:
     def judged(order: int, words: float) -> dict[str, float]:
         return {
             "moved_words": words,
-            "intensity": 2 * order**3 / (word * words),
+            "intensity": square_flop(order) / (word * words),
             "bound_ratio": words / bound(order),
         }
 
@@ -141,7 +141,7 @@ def schedules(run: Mapping[str, Any], word: float) -> dict[str, Any]:
     largest, fragile = max(moved), counts["fragile"]
     small = fragile["order"]
     limit = io.capacity_intensity(word * fast, word)
-    highest, knee = max((2 * n**3 / (word * bound(n)), n) for n in range(1, largest))
+    highest, knee = max((square_flop(n) / (word * bound(n)), n) for n in range(1, largest))
     return {
         "fast_words": fast,
         "fast_bytes": word * fast,

@@ -6,7 +6,7 @@ from bookkit.kernels import roofs
 from bookkit.kernels.buffers import allocate
 from bookkit.measure import Case, Run
 from bookkit.measure.native import kernel_case, note_compiler
-from bookkit.textbook.io_bounds import register_tiles as tile_shape
+from bookkit.textbook.io_bounds import register_tiles
 from bookkit.textbook.io_bounds.register_tiles import Floats
 
 TRAFFIC_BOUNDARY = (
@@ -26,17 +26,21 @@ def measure(run: Run) -> None:
     run.needs_memory(3 * operand_bytes)
     # Every shape reads the same random numbers as its own panels, so that all can share rounds.
     a, b = _random(run, M * k), _random(run, N * k)
-    shapes = tile_shape.tile_shapes()
+    shapes = register_tiles.tile_shapes()
     cases = {}
     for rows, columns in run.choose(full=shapes, quick=shapes[-1:]):
         panels = a.reshape(-1, k, rows), b.reshape(-1, k, columns)
         for name, slab in (("streamed", k), ("slabs", SLAB)):
             about = {"m": M, "n": N, "k": k, "rows": rows, "columns": columns, "slab": slab}
             cases[f"{name}_{rows}x{columns}"] = Case(
-                tile_shape.prepare(*panels, slab),
+                register_tiles.prepare(*panels, slab),
                 flop=2 * M * N * k,
                 bytes=4 * k * (rows + columns) * (M // rows) * (N // columns),
-                parameters={**about, "register_bytes": tile_shape.register_bytes(), "threads": 1},
+                parameters={
+                    **about,
+                    "register_bytes": register_tiles.register_bytes(),
+                    "threads": 1,
+                },
                 warmup_calls=1,
             )
     cases["roof_fma"] = kernel_case(roofs.fma("fp32"), run.choose(full=2048, quick=16))

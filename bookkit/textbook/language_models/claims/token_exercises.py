@@ -3,7 +3,13 @@
 from typing import Any
 
 from bookkit.registry import claim_function
-from bookkit.textbook.language_models.steps import cache_bytes, least_seconds, step_of, traffic
+from bookkit.textbook.shared.model_steps import (
+    cache_bytes,
+    least_seconds,
+    shares_of_peak,
+    step_of,
+    traffic,
+)
 
 UNITS = {"*tokens_per_second": "token/s", "*batch": ""}
 
@@ -62,13 +68,8 @@ def training(
     step = step_of(
         None, "train", parameters=parameters, layers=layers, hidden=width, context=context
     )
-    share = rate / step.tokens / (devices * peak)
-    return {
-        "token_flop": step.usual_flop / step.tokens,
-        "unmasked_fraction": step.usual_flop * share,
-        "causal_fraction": step.flop * share,
-        "weights_fraction": step.weight_flop * share,
-    }
+    shares = shares_of_peak(step, rate, devices * peak)
+    return {"token_flop": step.usual_flop / step.tokens} | shares
 
 
 @claim_function(units=UNITS)

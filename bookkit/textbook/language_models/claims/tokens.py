@@ -5,8 +5,15 @@ from typing import Any
 
 from bookkit.models import roofline
 from bookkit.registry import claim_function, series
-from bookkit.textbook.language_models import steps
-from bookkit.textbook.language_models.steps import cache_bytes, least_seconds, step_of, traffic
+from bookkit.textbook.language_models.speculation import round_speedup, tokens_a_round
+from bookkit.textbook.shared.model_steps import (
+    cache_batch,
+    cache_bytes,
+    least_seconds,
+    shares_of_peak,
+    step_of,
+    traffic,
+)
 from bookkit.workloads.language_models import Step
 
 UNITS = {"*tokens_per_second": "token/s", "*batch": "", "context": ""}
@@ -61,7 +68,7 @@ def serving(
         result[name] = {
             "context": context,
             "cache_bytes": cache_bytes(one),
-            "cache_batch": steps.cache_batch(one),
+            "cache_batch": cache_batch(one),
             "room_batch": room,
             "endless_intensity": roofline.intensity(one.flop, cache_bytes(one)),
             "endless_tokens_per_second": bandwidth / cache_bytes(one),
@@ -134,7 +141,7 @@ def sweep(run: Mapping[str, Any]) -> dict[str, Any]:
         "weights_bytes": one.read_weights,
         "cache_bytes": cache_bytes(one),
         "cache_read_seconds": roofline.memory_time(cache_bytes(one), bandwidth),
-        "cache_batch": steps.cache_batch(one),
+        "cache_batch": cache_batch(one),
         "ridge_batch": ridge * one.read_weights / one.weight_flop,
         "prefill_ratio": prefill["tokens_per_second"] / single["tokens_per_second"],
         "context_ratio": result["long"]["16"]["median_seconds"] / many["median_seconds"],
@@ -230,8 +237,10 @@ def experts(
 @claim_function(units=UNITS)
 def speculation(acceptance: float, drafted: int, draft_cost: float) -> dict[str, float]:
     """A round's tokens, over its time in steps of the large model."""
-    tokens = steps.tokens_a_round(acceptance, drafted)
-    return {"token_count": tokens, "round_speedup": tokens / (1 + drafted * draft_cost)}
+    return {
+        "token_count": tokens_a_round(acceptance, drafted),
+        "round_speedup": round_speedup(acceptance, drafted, draft_cost),
+    }
 
 
 @claim_function(units=UNITS)
@@ -250,11 +259,6 @@ def utilisation(
     for name, rate in rates.items():
         shape = {"layers": layers, "hidden": width, "context": contexts[name]}
         step = step_of(None, "train", parameters=parameters[name], **shape)
-        share = rate / step.tokens / (devices * peaks[f"{name.rpartition('_')[2]}_peak"])
-        result[name] = {
-            "stated_fraction": stated[name],
-            "unmasked_fraction": step.usual_flop * share,
-            "causal_fraction": step.flop * share,
-            "weights_fraction": step.weight_flop * share,
-        }
+        peak = devices * peaks[f"{name.rpartition('_')[2]}_peak"]
+        result[name] = {"stated_fraction": stated[name]} | shares_of_peak(step, rate, peak)
     return result | {"newer_speedup": rates["short_h100"] / rates["short_a100"]}

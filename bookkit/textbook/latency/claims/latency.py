@@ -8,7 +8,7 @@ from bookkit.registry import claim_function
 from bookkit.registry.series import Series, named
 from bookkit.textbook.latency import queueing
 from bookkit.textbook.latency.queueing import percentile
-from bookkit.workloads import language_models
+from bookkit.textbook.shared.model_steps import step_of, traffic
 
 Run = Mapping[str, Any]
 
@@ -124,7 +124,7 @@ def pause(run: Run, windows: int) -> dict[str, Any]:
         "due_in_pause_count": rate * stop,
         "delayed_count": delayed,
         "delayed_fraction": delayed / count,
-        "predicted_p99_seconds": stop * (1 - 0.01 * count / delayed),
+        "predicted_p99_seconds": queueing.percentile_in_pause(0.99, stop, delayed / count),
         "window_request_count": size,
         "mean_of_p99_seconds": fmean(tails),
         "median_of_p99_seconds": percentile(tails, 0.5),
@@ -175,16 +175,8 @@ def serving(
         }
     last = rows[clients[-1]]
     batch, context = int(last["decoding_count"]), int(tokens_in + tokens_out // 2)
-    step = language_models.describe(
-        model="llama-3.3-70b",
-        phase="decode",
-        dtype="fp8",
-        kv_dtype="fp8",
-        batch=batch,
-        context=context,
-        count=devices,
-    )
-    bound = (step.traffic_bytes or 0) / (devices * bandwidth)
+    step = step_of("llama-3.3-70b", dtype="fp8", kv_dtype="fp8", batch=batch, context=context)
+    bound = traffic(step) / (devices * bandwidth)
     return {
         "by_clients": rows,
         "worst_error_fraction": max(abs(row["inside_count"] / n - 1) for n, row in rows.items()),

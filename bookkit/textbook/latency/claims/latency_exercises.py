@@ -55,6 +55,6 @@ def omission(
         "delayed_count": delayed,
         "closed_fraction": clients / requests,
         "open_fraction": delayed / requests,
-        "p99_seconds": pause * (1 - 0.01 * requests / delayed),
+        "p99_seconds": queueing.percentile_in_pause(0.99, pause, delayed / requests),
         "slips": {"no_backlog_fraction": pause / period},
     }

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from statistics import median
 from typing import Any
 
+from bookkit.errors import InputError
 from bookkit.models.overhead import fit_sweep
 from bookkit.registry import claim_function
 from bookkit.registry.series import median_seconds, named, quartile_rates, quartile_times
@@ -24,7 +25,8 @@ def _slowest(run: Run, case: str) -> list[float]:
 
 def _fit(sizes: Sequence[float], seconds: Sequence[float], n: int) -> Result:
     fit = fit_sweep([sent(size, n) for size in sizes], seconds)
-    assert fit.plateau
+    if fit.plateau is None:
+        raise InputError("this sweep does not reach a plateau. Add larger sizes.")
     latency = fit.fixed_seconds / ALL_REDUCE.steps(n)
     return {
         "fixed_seconds": fit.fixed_seconds,

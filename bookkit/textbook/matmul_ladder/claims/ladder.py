@@ -9,6 +9,7 @@ from bookkit.models import ladder
 from bookkit.models.statistics import summarize
 from bookkit.registry import claim_function
 from bookkit.registry.series import named, paired_fields
+from bookkit.textbook.shared.products import square_flop
 
 Run = Mapping[str, Any]
 
@@ -203,7 +204,7 @@ def traffic(order: int, depth: int, width: int, word: int) -> dict[str, Any]:
         "tiled": {
             "tile_bytes": word * depth * width,
             "traffic_bytes": moved,
-            "intensity": 2 * order**3 / moved,
+            "intensity": square_flop(order) / moved,
             "saving_ratio": untiled / moved,
         },
     }

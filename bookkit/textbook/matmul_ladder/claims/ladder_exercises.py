@@ -5,6 +5,8 @@ from typing import Any
 
 from bookkit.models import ladder
 from bookkit.registry import claim_function
+from bookkit.textbook.shared import peaks
+from bookkit.textbook.shared.products import square_flop
 
 
 @claim_function()
@@ -15,7 +17,7 @@ def two_blocks(
     result: dict[str, Any] = {}
     for name, (rows, vectors) in blocks.items():
         limits = ladder.block_limits(rows, vectors, peak=pipes, chain=1 / latency, loads=loads)
-        rates = {limit: 2 * lanes * clock * each for limit, each in limits.items()}
+        rates = {limit: peaks.peak(each, lanes, clock) for limit, each in limits.items()}
         result[name] = {
             "limits_flop_per_second": rates,
             "rate_flop_per_second": min(rates.values()),
@@ -56,7 +58,7 @@ def tutorial(
     order: int, seconds: float, speedup: float, clock: float, lanes: int, pipes: int
 ) -> dict[str, float]:
     """A tutorial's rates with a multiply-add counted as two FLOP, against its core's peak."""
-    naive, peak = 2 * order**3 / seconds, 2 * pipes * lanes * clock
+    naive, peak = square_flop(order) / seconds, peaks.peak(pipes, lanes, clock)
     return {
         "naive_flop_per_second": naive,
         "naive_per_nanosecond": naive / 2e9,

@@ -4,8 +4,14 @@ from collections.abc import Mapping
 from typing import Any
 
 from bookkit.registry import claim_function
-from bookkit.registry.series import median_rate, paired_fields, quartile_rates, quartile_times
+from bookkit.registry.series import (
+    median_rate,
+    named,
+    paired_fields,
+    quartile_rates,
+)
 from bookkit.textbook.memory_hierarchy import caches
+from bookkit.textbook.memory_hierarchy.chases import fetched_rates, step_seconds
 
 Data = Mapping[str, Any]
 
@@ -56,28 +62,19 @@ def variations(run: Data) -> dict[str, Any]:
 @claim_function()
 def prefetching(run: Data, line_bytes: int) -> dict[str, Any]:
     """The lines in flight of random chases and of a stream, and two controls for the gap."""
-
-    def fetched(series: Data) -> dict[str, float]:
-        about = series["parameters"]
-        lines = {"bytes": about["chains"] * about["steps"] * line_bytes}
-        return quartile_rates({"samples": series["samples"], "parameters": lines}, "bytes")
-
-    def step_seconds(series: Data) -> float:
-        return quartile_times(series, series["parameters"]["steps"])["median_seconds"]
-
     series = run["series"]
     most = max(
-        fetched(chase)["achieved_bytes_per_second"]
-        for name, chase in series.items()
-        if name.startswith("chains_")
+        fetched_rates(chase, line_bytes)["achieved_bytes_per_second"]
+        for chase in named(run, "chains_").values()
     )
+    ordered = series["ordered"]
     latency = step_seconds(series["chains_1"])
     translated = step_seconds(series["translated"])
     stream = median_rate(series["load"], "bytes")
     return {
         "translated_seconds": translated,
         "stream_line_count": caches.bytes_in_flight(stream, translated) / line_bytes,
-        "ordered": fetched(series["ordered"]) | {"step_seconds": step_seconds(series["ordered"])},
+        "ordered": fetched_rates(ordered, line_bytes) | {"step_seconds": step_seconds(ordered)},
         "random_bytes_per_second": most,
         "random_line_count": caches.bytes_in_flight(most, latency) / line_bytes,
     }

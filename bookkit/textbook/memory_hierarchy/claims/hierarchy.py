@@ -6,14 +6,11 @@ from typing import Any
 from bookkit.models import costs, roofline
 from bookkit.models.io_bounds import least_traffic_bytes
 from bookkit.registry import claim_function
-from bookkit.registry.series import median_rate, named, quartile_rates, quartile_times
+from bookkit.registry.series import median_rate, named, quartile_rates
 from bookkit.textbook.memory_hierarchy import caches
+from bookkit.textbook.memory_hierarchy.chases import fetched_rates, step_seconds, step_times
 
 Data = Mapping[str, Any]
-
-
-def _step_times(series: Data) -> dict[str, float]:
-    return quartile_times(series, series["parameters"]["steps"])
 
 
 @claim_function()
@@ -27,7 +24,7 @@ def working_set(run: Data) -> dict[str, Any]:
             **quartile_rates(load, "bytes"),
             "best_bytes_per_second": moved / min(load["samples"]),
             "worst_bytes_per_second": moved / max(load["samples"]),
-            "latency": _step_times(chase)
+            "latency": step_times(chase)
             | {"best_seconds": min(chase["samples"]) / chase["parameters"]["steps"]},
         }
     warm, cold = run["series"]["warm"], run["series"]["cold"]
@@ -53,7 +50,7 @@ def translation(run: Data) -> dict[str, Any]:
         by_lines[lines] = {
             "line_count": int(lines),
             "data_bytes": packed["parameters"]["working_set_bytes"],
-            **{name: _step_times(run["series"][f"{name}_{lines}"]) for name in layouts},
+            **{name: step_times(run["series"][f"{name}_{lines}"]) for name in layouts},
         }
     return {"by_lines": by_lines}
 
@@ -62,16 +59,13 @@ def translation(run: Data) -> dict[str, Any]:
 def in_flight(run: Data, line_bytes: int) -> dict[str, Any]:
     """The lines that independent chases fetch, against Little's law at one chase's latency."""
     chases = named(run, "chains_")
-    latency = _step_times(chases["1"])["median_seconds"]
+    latency = step_seconds(chases["1"])
     by_chains = {}
     for chains, series in chases.items():
-        fetched = int(chains) * line_bytes * series["parameters"]["steps"]
         by_chains[chains] = {
             "chain_count": int(chains),
-            "step_seconds": _step_times(series)["median_seconds"],
-            **quartile_rates(
-                {"samples": series["samples"], "parameters": {"bytes": fetched}}, "bytes"
-            ),
+            "step_seconds": step_seconds(series),
+            **fetched_rates(series, line_bytes),
             "model_bytes_per_second": caches.latency_bound_bandwidth(
                 int(chains), line_bytes, latency
             ),

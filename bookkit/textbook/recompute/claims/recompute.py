@@ -5,16 +5,16 @@ from typing import Any
 
 from bookkit.models import roofline
 from bookkit.registry import claim_function
-from bookkit.registry.series import brief_summary, paired_fields, summarize_series
-from bookkit.textbook.recompute import chain_costs as recompute
+from bookkit.registry.series import brief_summary, median_rate, paired_fields
+from bookkit.textbook.recompute import chain_costs
 
 Data = Mapping[str, Any]
 _UNITS = dict.fromkeys(("layers", "segment", "degree", "length", "dimension", "block", "width"), "")
 
 
 def _roofs(run: Data) -> tuple[float, float]:
-    fma, copy = (summarize_series(run["series"][f"roof_{name}"]) for name in ("fma", "copy"))
-    return fma["achieved_flop_per_second"], copy["achieved_bytes_per_second"]
+    series = run["series"]
+    return median_rate(series["roof_fma"], "flop"), median_rate(series["roof_copy"], "bytes")
 
 
 def _case(run: Data, name: str) -> dict[str, float]:
@@ -77,8 +77,8 @@ def prices(run: Data) -> dict[str, Any]:
             "degree": degree,
             "price_flop_per_byte": (again[0] - keep[0]) / (keep[1] - again[1]),
             "speedup": _paired(run, name, other),
-            "serial_speedup": recompute.serial_time(*keep, *roofs)
-            / recompute.serial_time(*again, *roofs),
+            "serial_speedup": chain_costs.serial_time(*keep, *roofs)
+            / chain_costs.serial_time(*again, *roofs),
             "overlapped_speedup": roofline.time_bound(*keep, *roofs)
             / roofline.time_bound(*again, *roofs),
         }
@@ -93,9 +93,9 @@ def dense_chain(run: Data) -> dict[str, Any]:
     keep, again = _case(run, "dense_keep"), _case(run, "dense_recompute")
     return {
         **{name: shape[name] for name in ("layers", "segment", "width")},
-        "stored_count": recompute.stored_activations(layers, segment),
-        "recomputed_count": recompute.recomputed_layers(layers, segment),
-        "work_ratio": recompute.dense_work_ratio(layers, segment),
+        "stored_count": chain_costs.stored_activations(layers, segment),
+        "recomputed_count": chain_costs.recomputed_layers(layers, segment),
+        "work_ratio": chain_costs.dense_work_ratio(layers, segment),
         "keep": keep,
         "recompute": again,
         "time_ratio": again["median_seconds"] / keep["median_seconds"],
@@ -131,7 +131,7 @@ def attention_counts(
     heads = published["batch"] * published["heads"]
     shape = int(published["length"]), int(published["head_dimension"])
 
-    def scaled(counts: recompute.Counts) -> dict[str, float]:
+    def scaled(counts: chain_costs.Counts) -> dict[str, float]:
         flop, traffic = heads * counts.flop, heads * word * counts.moved_words
         return {
             "work_flop": flop,
@@ -142,8 +142,10 @@ def attention_counts(
             "bound_seconds": roofline.time_bound(flop, traffic, peak, bandwidth),
         }
 
-    plain = scaled(recompute.plain_attention(*shape))
-    tiled = {name: scaled(recompute.tiled_attention(*shape, int(b))) for name, b in blocks.items()}
+    plain = scaled(chain_costs.plain_attention(*shape))
+    tiled = {
+        name: scaled(chain_costs.tiled_attention(*shape, int(b))) for name, b in blocks.items()
+    }
     least_times = {name: size / bandwidth for name, size in published["traffic"].items()}
     return {
         "ridge": roofline.ridge(peak, bandwidth),

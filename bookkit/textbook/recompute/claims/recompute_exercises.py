@@ -5,7 +5,7 @@ from typing import Any
 
 from bookkit.models import roofline
 from bookkit.registry import claim_function
-from bookkit.textbook.recompute import chain_costs as recompute
+from bookkit.textbook.recompute import chain_costs
 
 
 @claim_function()
@@ -13,10 +13,10 @@ def fit(layers: int, activation: float) -> dict[str, Any]:
     """The segment length that stores least, what it stores and what it costs."""
     layers = int(layers)
     divisors = [m for m in range(1, layers + 1) if layers % m == 0]
-    segment = min(divisors, key=lambda m: recompute.stored_activations(layers, m))
+    segment = min(divisors, key=lambda m: chain_costs.stored_activations(layers, m))
     again, stored = (
         count(layers, segment)
-        for count in (recompute.recomputed_layers, recompute.stored_activations)
+        for count in (chain_costs.recomputed_layers, chain_costs.stored_activations)
     )
     return {
         "segment_count": segment,
@@ -24,7 +24,7 @@ def fit(layers: int, activation: float) -> dict[str, Any]:
         "recomputed_count": again,
         "plain_bytes": layers * activation,
         "stored_bytes": stored * activation,
-        "work_ratio": recompute.dense_work_ratio(layers, segment),
+        "work_ratio": chain_costs.dense_work_ratio(layers, segment),
         "slips": {
             "checkpoints_only_bytes": layers // segment * activation,
             "whole_segment_bytes": (stored + 1) * activation,
@@ -67,7 +67,10 @@ def price(
 def long_context(length: int, dimension: int, block: int, word: float) -> dict[str, Any]:
     """What plain and tiled attention store and move for one long head."""
     shape = int(length), int(dimension)
-    plain, tiled = recompute.plain_attention(*shape), recompute.tiled_attention(*shape, int(block))
+    plain, tiled = (
+        chain_costs.plain_attention(*shape),
+        chain_costs.tiled_attention(*shape, int(block)),
+    )
     return {
         "weights_bytes": word * plain.stored_words,
         "stored_ratio": plain.stored_words / tiled.stored_words,
@@ -84,7 +87,7 @@ def reversal(length: int, most_states: int, most_steps: int) -> dict[str, Any]:
     return {
         "level_count": levels,
         "step_count": length // 2 * levels,
-        "one_level_count": recompute.stored_activations(int(length), math.isqrt(int(length))),
+        "one_level_count": chain_costs.stored_activations(int(length), math.isqrt(int(length))),
         "spare_state_count": most_states - (levels + 1),
         "spare_step_count": most_steps - length // 2 * levels,
     }
@@ -96,8 +99,8 @@ def bug_report(
 ) -> dict[str, Any]:
     """What checkpointing should do to a step's storage and time, beside what was reported."""
     layers, segment = int(layers), int(segment)
-    count = recompute.stored_activations(layers, segment)
-    ratio = recompute.dense_work_ratio(layers, segment)
+    count = chain_costs.stored_activations(layers, segment)
+    ratio = chain_costs.dense_work_ratio(layers, segment)
     return {
         "stored_count": count,
         "stored_bytes": stored * count / layers,

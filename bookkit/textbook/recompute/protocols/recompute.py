@@ -10,7 +10,7 @@ from bookkit.kernels.checkpointing import checkpointed_gradient, plain_gradient
 from bookkit.measure import Case, Run
 from bookkit.measure.native import kernel_case, note_compiler
 from bookkit.measure.sweep_plan import MIB
-from bookkit.textbook.recompute import chain_costs as recompute
+from bookkit.textbook.recompute import chain_costs
 from bookkit.textbook.recompute.chain import BLOCK, Chain
 
 TRAFFIC_BOUNDARY = (
@@ -51,7 +51,7 @@ def _elementwise_chains(run: Run) -> None:
             chain = Chain(x, weights, segment, strip)
             shape = {"length": length, "layers": LAYERS, "segment": segment, "strip": strip}
             for degree in degrees:
-                counts = recompute.elementwise_chain(**shape, degree=degree)
+                counts = chain_costs.elementwise_chain(**shape, degree=degree)
                 cases[f"{order}_{policy}_{degree}"] = Case(
                     partial(both_passes, chain, degree),
                     flop=counts.flop,
@@ -77,7 +77,10 @@ def _dense_chains(run: Run) -> None:
     cases = {
         f"dense_{policy}": Case(
             call,
-            flop=2 * rows * width**2 * (3 * LAYERS + recompute.recomputed_layers(LAYERS, segment)),
+            flop=2
+            * rows
+            * width**2
+            * (3 * LAYERS + chain_costs.recomputed_layers(LAYERS, segment)),
             parameters={"rows": rows, "width": width, "layers": LAYERS, "segment": segment},
             inner_loops=1,
         )
@@ -107,8 +110,8 @@ def _attention_pair(run: Run, length: int) -> dict[str, Case]:
 
     shape = {"length": length, "dimension": DIMENSION}
     versions = {
-        "plain": (plain, recompute.plain_attention(**shape), shape),
-        "tiled": (tiled, recompute.tiled_attention(**shape, block=TILE), shape | {"block": TILE}),
+        "plain": (plain, chain_costs.plain_attention(**shape), shape),
+        "tiled": (tiled, chain_costs.tiled_attention(**shape, block=TILE), shape | {"block": TILE}),
     }
     return {
         f"attention_{name}_{length}": Case(

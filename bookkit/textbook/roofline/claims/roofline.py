@@ -5,7 +5,7 @@ from typing import Any
 
 from bookkit.models import costs, roofline
 from bookkit.registry import claim_function
-from bookkit.registry.series import brief_summary, summarize_series
+from bookkit.registry.series import brief_summary, median_rate, named, summarize_series
 from bookkit.textbook.roofline import trades
 
 GIGA = 1e9
@@ -60,8 +60,8 @@ def three_kernels(
 def intensity_sweep(run: Mapping[str, Any]) -> dict[str, Any]:
     """One loop at many intensities, against roofs that other loops reached in the same rounds."""
     series = run["series"]
-    peak = brief_summary(series["peak"])["achieved_flop_per_second"]
-    streams = [summarize_series(series[name]) for name in series if name.startswith("stream_")]
+    peak = median_rate(series["peak"], "flop")
+    streams = map(summarize_series, named(run, "stream_").values())
     best = max(streams, key=lambda stream: stream["achieved_bytes_per_second"])
     bandwidth = best["achieved_bytes_per_second"]
     first = brief_summary(series["passes_1"])

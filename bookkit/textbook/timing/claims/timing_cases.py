@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from typing import Any
 
-from bookkit.models import costs
 from bookkit.registry import claim_function
+from bookkit.textbook.shared.products import square_flop
 
 
 @claim_function()
@@ -12,13 +12,13 @@ def dispatch(
     order: int, jax_seconds: float, numpy_seconds: float, gpu_peak: float
 ) -> dict[str, Any]:
     """The rates that two timings of one product imply, beside a GPU's peak."""
-    work = costs.gemm(order, order, order, 4).flop
+    work = square_flop(order)
     return {
         "work_flop": work,
         "jax_flop_per_second": work / jax_seconds,
         "numpy_flop_per_second": work / numpy_seconds,
         "apparent_speedup": numpy_seconds / jax_seconds,
-        "doubled_order_work_ratio": costs.gemm(2 * order, 2 * order, 2 * order, 4).flop / work,
+        "doubled_order_work_ratio": square_flop(2 * order) / work,
         "fraction_of_gpu_peak": work / jax_seconds / gpu_peak,
     }
 

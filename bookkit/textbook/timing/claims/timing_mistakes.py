@@ -6,7 +6,7 @@ from typing import Any
 
 from bookkit.models.statistics import paired_ratios
 from bookkit.registry import claim_function
-from bookkit.registry.series import Series, named, summarize_series
+from bookkit.registry.series import Series, median_rate, named, summarize_series
 from bookkit.textbook.timing.stopwatch import reading_per_call
 
 KEPT = (
@@ -27,6 +27,15 @@ def _brief(series: Series, calls: int = 1) -> dict[str, float]:
 def _ratio(top: Series, bottom: Series) -> float:
     """A ratio of medians, so that a reader can redo it from the times printed beside it."""
     return float(median(top["samples"]) / median(bottom["samples"]))
+
+
+def _cold_against_warm(cold: Series, warm: Series) -> dict[str, float]:
+    slowdowns = paired_ratios(cold["samples"], warm["samples"])
+    return {
+        "cold_ratio": _ratio(cold, warm),
+        "cold_slower_count": sum(ratio > 1 for ratio in slowdowns),
+        "round_count": len(slowdowns),
+    }
 
 
 @claim_function(units={"calls": ""})
@@ -76,7 +85,7 @@ def warm_up(run: Mapping[str, Any]) -> dict[str, Any]:
 @claim_function()
 def queue(run: Mapping[str, Any]) -> dict[str, Any]:
     """Products called directly, launched and waited for, and only launched, beside the peak."""
-    peak = _brief(run["series"]["roof"])["achieved_flop_per_second"]
+    peak = median_rate(run["series"]["roof"], "flop")
     by_order: dict[str, dict[str, Any]] = {}
     for way in ("direct", "waited", "launch"):
         for key, series in named(run, f"{way}_").items():
@@ -125,16 +134,13 @@ def memory_state(run: Mapping[str, Any]) -> dict[str, Any]:
         result[f"{pages}_pages_ratio"] = _ratio(fresh, touched)
     fresh, touched = result["fresh_small"], result["touched_small"]
     extra = fresh["median_seconds"] - touched["median_seconds"]
-    slowdowns = paired_ratios(series["cold"]["samples"], series["warm"]["samples"])
     return result | {
         "copy_array_bytes": series["fresh_small"]["parameters"]["array_bytes"],
         "fault_seconds": extra / fresh["fault_count"],
         "zeros_array_bytes": series["written_zeros"]["parameters"]["bytes"],
         "unwritten_speedup": _ratio(series["written_zeros"], series["unwritten_zeros"]),
         "cached_array_bytes": series["warm"]["parameters"]["bytes"],
-        "cold_ratio": _ratio(series["cold"], series["warm"]),
-        "cold_slower_count": sum(ratio > 1 for ratio in slowdowns),
-        "round_count": len(slowdowns),
+        **_cold_against_warm(series["cold"], series["warm"]),
     }
 
 
@@ -181,10 +187,7 @@ def oversubscription(run: Mapping[str, Any]) -> dict[str, Any]:
 def cache_state(run: Mapping[str, Any]) -> dict[str, Any]:
     """One call on warm and on cold data, beside the call repeated and on an array in DRAM."""
     series = run["series"]
-    slowdowns = paired_ratios(series["cold"]["samples"], series["warm"]["samples"])
     return {name: _brief(each) for name, each in series.items()} | {
         "array_bytes": series["warm"]["parameters"]["bytes"],
-        "cold_ratio": _ratio(series["cold"], series["warm"]),
-        "cold_slower_count": sum(ratio > 1 for ratio in slowdowns),
-        "round_count": len(slowdowns),
+        **_cold_against_warm(series["cold"], series["warm"]),
     }

@@ -28,6 +28,11 @@ def cache_batch(one: Step) -> float:
     return one.read_weights / cache_bytes(one)
 
 
-def tokens_a_round(acceptance: float, drafted: int) -> float:
-    """Speculation's yield: the guesses before the first wrong one, and the model's own token."""
-    return sum(acceptance**kept for kept in range(drafted + 1))
+def shares_of_peak(step: Step, tokens_per_second: float, peak: float) -> dict[str, float]:
+    """A training run's utilisation, with attention unmasked, masked and left out."""
+    share = tokens_per_second / step.tokens / peak
+    return {
+        "unmasked_fraction": step.usual_flop * share,
+        "causal_fraction": step.flop * share,
+        "weights_fraction": step.weight_flop * share,
+    }
