@@ -1,10 +1,13 @@
 """The GH200 claims give the figures of their source, to the digits in the tables below."""
 
 from decimal import ROUND_HALF_UP, Decimal
+from functools import cache
 
 import pytest
 
 from bookkit import verify_claim
+
+verified = cache(verify_claim)
 
 COLUMNS = [
     ("seconds", "ms"),
@@ -27,7 +30,7 @@ ORDER_512 = {
 
 
 def assert_rounds_to(claim_id, path, unit, printed):
-    value = Decimal(verify_claim(claim_id).value(path, to=unit))
+    value = Decimal(verified(claim_id).value(path, to=unit))
     assert str(value.quantize(Decimal(printed), ROUND_HALF_UP)) == printed, path
 
 
@@ -42,7 +45,7 @@ def test_the_table_at_order_512(run):
     [("naive", 2.86, 1e-5), ("numpy", 1704, 1e-7), ("fp32", 15576, 1e-8), ("tf32", 20584, 1e-8)],
 )
 def test_the_printed_rates_agree_within_the_rounding_of_the_times(run, gflops, last_digit_seconds):
-    claim = verify_claim("c02-gh200-001")
+    claim = verified("c02-gh200-001")
     assert claim.value(f"inputs.printed_rates.{run}", to="GFLOP/s") == pytest.approx(gflops)
     rate = claim.value(f"runs.{run}.achieved_flop_per_second", to="GFLOP/s")
     from_the_time = rate * last_digit_seconds / 2 / claim.value(f"runs.{run}.seconds", to="s")
@@ -51,7 +54,7 @@ def test_the_printed_rates_agree_within_the_rounding_of_the_times(run, gflops, l
 
 
 def test_only_tf32_is_memory_bound():
-    runs = verify_claim("c02-gh200-001")["result"]["runs"]
+    runs = verified("c02-gh200-001")["result"]["runs"]
     assert [name for name, run in runs.items() if run["regime"] == "memory bound"] == ["tf32"]
 
 
