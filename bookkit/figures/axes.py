@@ -32,6 +32,8 @@ def unit_axis(ax: Axes, which: Which, label: str, unit: str, scale: Scale = "lin
     """
     from matplotlib import ticker
 
+    from bookkit.figures.ticks import TicksInView
+
     if scale not in ("linear", "log", "log2"):
         raise InputError(f"Unknown scale {scale!r}. Choose from linear, log, log2.")
     axis = ax.xaxis if which == "x" else ax.yaxis
@@ -51,7 +53,7 @@ def unit_axis(ax: Axes, which: Which, label: str, unit: str, scale: Scale = "lin
         ticks = [tick for tick in ticks if tick > 0 or scale == "linear"]
     else:
         ticks = _log_ticks(low, high, 2 if scale == "log2" or unit == BINARY_BYTES else 10, which)
-    axis.set_major_locator(ticker.FixedLocator(ticks))
+    axis.set_major_locator(TicksInView(ticks))
     axis.set_minor_locator(ticker.NullLocator())
     axis.set_major_formatter(ticker.FuncFormatter(_tick_text(unit, shown)))
     suffix = f" ({shown})" if shown and shown not in ("%", "×") else ""

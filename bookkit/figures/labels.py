@@ -135,7 +135,12 @@ def _place(label: Annotation, ink: Array, point: float) -> None:
         blot = ink[_pixels(covered, ink)].sum()
         return float(blot + 600 * outside + 3 * crowded + spot.reluctance)
 
-    best = min(_spots(path, half, target, point), key=cost)
+    best, *rest = _spots(path, half, target, point)
+    least = cost(best)
+    for spot in rest:
+        # A spot costs at least its reluctance, so most need no look at the ink.
+        if spot.reluctance < least and (own := cost(spot)) < least:
+            best, least = spot, own
     label.xy = tuple(ax.transAxes.inverted().transform(best.anchor))
     label.set(position=tuple((best.centre - best.anchor) / point), rotation=best.angle)
     if label.arrow_patch is not None:
