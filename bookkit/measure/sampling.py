@@ -1,6 +1,7 @@
 """The timing loop: warm up, choose an inner loop, and take samples in interleaved rounds."""
 
 import gc
+import inspect
 import itertools
 import math
 import time
@@ -9,6 +10,7 @@ from dataclasses import dataclass, field
 from typing import Any, TypedDict
 
 from bookkit.errors import InputError
+from bookkit.kernels.arguments import whole_number
 from bookkit.measure.cpu_time import Meter, Usage
 
 Clock = Callable[[], float]
@@ -17,6 +19,11 @@ Stopwatch = Callable[[Hook], float]
 
 MAX_INNER_LOOPS = 10**7
 CLOCK_RESOLUTION = time.get_clock_info("perf_counter").resolution
+_LAZY_FUNCTIONS = (
+    inspect.isgeneratorfunction,
+    inspect.iscoroutinefunction,
+    inspect.isasyncgenfunction,
+)
 
 
 @dataclass(frozen=True)
@@ -44,9 +51,14 @@ class Case:
                 f"The timer needs something to call, and got a {type(self.call).__name__}. "
                 "Pass `lambda: f(x)`, not `f(x)`."
             )
-        require_count("warmup_calls", self.warmup_calls, least=0)
+        if any(is_lazy(self.call) for is_lazy in _LAZY_FUNCTIONS):
+            raise InputError(
+                "A call of a generator or an async function runs none of its body, so there would "
+                "be nothing to time. Pass `lambda: list(f())` or `lambda: asyncio.run(f())`."
+            )
+        whole_number("warmup_calls", self.warmup_calls, least=0)
         if self.inner_loops is not None:
-            require_count("inner_loops", self.inner_loops, least=1)
+            whole_number("inner_loops", self.inner_loops)
         for name, amount in (("flop", self.flop), ("bytes", self.bytes)):
             if amount is not None and not 0 <= amount < math.inf:
                 raise InputError(f"`{name}` must be finite and not negative, but is {amount}.")
@@ -81,17 +93,11 @@ class Sampled:
     rounds: str | None = None
 
 
-def require_count(name: str, count: object, least: int) -> None:
-    """Refuse anything but a whole number of at least `least`."""
-    if not isinstance(count, int) or count < least:
-        raise InputError(f"`{name}` must be a whole number of at least {least}, but is {count!r}.")
-
-
 def sample_in_rounds(
     cases: Mapping[str, Case], repetitions: int, sample_seconds: float, clock: Clock
 ) -> dict[str, Sampled]:
     """Take one sample of every case per round, rotating the order so that none is always first."""
-    require_count("repetitions", repetitions, least=1)
+    whole_number("repetitions", repetitions)
     if not 0 <= sample_seconds < math.inf:
         raise InputError(f"`sample_seconds` must be finite and not negative: {sample_seconds}.")
     loops = {name: _warm_up(case, sample_seconds, clock) for name, case in cases.items()}
@@ -103,7 +109,7 @@ def sample_in_rounds(
             elapsed = _time_batch(cases[name], loops[name], clock, usages[name])
             samples[name].append(elapsed / loops[name])
         order = order[1:] + order[:1]
-    rounds = next(iter(cases)) if len(cases) > 1 else None
+    rounds = str(next(iter(cases))) if len(cases) > 1 else None
     return {
         name: Sampled(
             tuple(samples[name]),
@@ -160,7 +166,7 @@ def _time_batch(case: Case, loops: int, clock: Clock, usages: list[Usage] | None
             synchronize()
         meter.start()
         if case.stopwatch:
-            elapsed = case.stopwatch(batch)
+            elapsed = float(case.stopwatch(batch))
         else:
             start = clock()
             batch()

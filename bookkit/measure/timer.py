@@ -1,5 +1,6 @@
 """The public timer: any callable in, raw samples and a full contract out."""
 
+import math
 import os
 import shlex
 import sys
@@ -10,6 +11,8 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Unpack
+
+import numpy as np
 
 from bookkit.errors import InputError
 from bookkit.formats.contract import Contract, build_contract
@@ -82,10 +85,10 @@ class Timing:
         shares = {"cpu_share": self.cpu_share, "taken_share": self.taken_share}
         return {
             "samples": list(self.samples),
-            "inner_loops": self.inner_loops,
+            "inner_loops": int(self.inner_loops),
             **{name: round(share, 3) for name, share in shares.items() if share is not None},
             **({"rounds": self.rounds} if self.rounds is not None else {}),
-            "parameters": dict(self.parameters),
+            "parameters": _as_json(self.parameters),
         }
 
     def to_json(self, name: str = "call") -> dict[str, Any]:
@@ -95,6 +98,18 @@ class Timing:
 
     def _rate(self, amount: str) -> float | None:
         return self.parameters[amount] / self.median if amount in self.parameters else None
+
+
+def _as_json(value: Any) -> Any:
+    """NumPy's values as Python's, and as text whatever else JSON cannot hold."""
+    if isinstance(value, np.generic | np.ndarray):
+        value = value.tolist()
+    if isinstance(value, Mapping):
+        return {str(key): _as_json(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return list(map(_as_json, value))
+    is_finite = isinstance(value, float) and math.isfinite(value)
+    return value if is_finite or isinstance(value, int | None) else str(value)
 
 
 class Interleaved(dict[str, Timing]):
@@ -107,7 +122,7 @@ class Interleaved(dict[str, Timing]):
         first = next(iter(self.values()))
         contract = first.contract.copy()
         contract["warmup"] = describe_warmups(self)
-        series = {key: timing.to_series() for key, timing in self.items()}
+        series = {str(key): timing.to_series() for key, timing in self.items()}
         script = _this_script()
         # A timing file holds no paths.
         usual = (
@@ -152,7 +167,7 @@ def describe_warmups(timings: Mapping[str, Timing]) -> str:
     """One contract's account of how several series were warmed up."""
     by_warmup: dict[str, list[str]] = {}
     for name, timing in timings.items():
-        by_warmup.setdefault(timing.contract["warmup"], []).append(name)
+        by_warmup.setdefault(timing.contract["warmup"], []).append(str(name))
     if len(by_warmup) == 1:
         return next(iter(by_warmup))
     return "; ".join(f"{_abridge(names)}: {warmup}" for warmup, names in by_warmup.items())

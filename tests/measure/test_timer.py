@@ -6,6 +6,7 @@ import platform
 import sys
 import warnings
 
+import numpy as np
 import pytest
 
 from bookkit.errors import InputError
@@ -151,6 +152,36 @@ def test_bad_settings_are_named(options):
 def test_passing_a_result_instead_of_a_callable_is_explained():
     with pytest.raises(InputError, match="lambda"):
         time_callable(42)
+
+
+def test_a_function_whose_call_runs_nothing_is_refused():
+    def generator():
+        yield
+
+    async def coroutine():
+        pass
+
+    async def stream():
+        yield
+
+    for lazy in (generator, coroutine, stream):
+        with pytest.raises(InputError, match="runs none of its body"):
+            time_callable(lazy)
+
+
+def test_a_run_described_by_numpy_s_values_can_be_saved(clock, tmp_path):
+    order = np.int64(8)
+    about = {"order": order, "shape": np.array([2, 4]), "dtype": np.dtype("f4"), "limit": np.inf}
+    cases = {
+        order: Case(clock.task(1.0), flop=2 * order**3, parameters=about, inner_loops=order),
+        16: Case(int, stopwatch=lambda batch: np.float32(0.5)),
+    }
+    time_interleaved(cases, repetitions=np.int64(2), clock=clock).save(tmp_path / "sizes.json")
+    series = read_timing_file(tmp_path / "sizes.json")["series"]
+    saved = {"order": 8, "shape": [2, 4], "dtype": "float32", "limit": "inf", "flop": 1024}
+    assert series["8"]["parameters"] == saved
+    assert (series["8"]["inner_loops"], series["8"]["rounds"]) == (8, "8")
+    assert series["16"]["samples"] == [0.5, 0.5]
 
 
 def test_a_timing_saves_as_a_timing_file_that_names_no_one(clock, tmp_path, monkeypatch):
