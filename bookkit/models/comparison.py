@@ -108,6 +108,8 @@ def deal(times: Samples, order: str) -> tuple[list[float], list[float]]:
     """A's times and B's, from the times of calls that were made in the given order."""
     if len(times) != len(order):
         raise InputError(f"There are {len(times)} times for {len(order)} calls.")
+    if not set(order) <= {"A", "B"}:
+        raise InputError("An order of calls has only the letters A and B.")
     calls = list(zip(order, times, strict=True))
     return [t for name, t in calls if name == "A"], [t for name, t in calls if name == "B"]
 

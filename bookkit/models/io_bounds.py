@@ -72,11 +72,9 @@ def capacity_intensity(fast_bytes: float, word_bytes: float = 4) -> float:
     return math.sqrt(fast_bytes / word_bytes) / word_bytes
 
 
-def greatest_intensity(
-    m: int, n: int, k: int, fast_bytes: float, word_bytes: float = 4, *, reads_c: bool = False
-) -> float:
+def greatest_intensity(m: int, n: int, k: int, fast_bytes: float, word_bytes: float = 4) -> float:
     """FLOP/B that no schedule exceeds from a cold start, with the lower-order term kept."""
-    return 2 * m * n * k / least_traffic_bytes(m, n, k, fast_bytes, word_bytes, reads_c=reads_c)
+    return 2 * m * n * k / least_traffic_bytes(m, n, k, fast_bytes, word_bytes)
 
 
 def crossover_order(fast_words: float) -> float:

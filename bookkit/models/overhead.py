@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from bookkit.errors import InputError
 from bookkit.models.roofline import time_bound
+from bookkit.models.statistics import require_confidence
 
 # An optimiser's last digits vary with the BLAS kernel and SIMD level. These many do not.
 FIT_DIGITS = 5
@@ -72,6 +73,7 @@ def fit_sweep(
     from scipy.optimize import least_squares
     from scipy.special import stdtrit
 
+    require_confidence(confidence)
     amounts, times = np.array(work, dtype=float), np.array(seconds, dtype=float)
     floors = np.zeros_like(times) if floor_seconds is None else np.array(floor_seconds, dtype=float)
     if not len(amounts) == len(times) == len(floors):

@@ -56,7 +56,7 @@ def simulate(a: Array, b: Array, grid: Grid) -> Exchange:
     if a.ndim != 2 or b.ndim != 2 or a.shape[1] != b.shape[0]:
         raise InputError(f"Matrices of shapes {a.shape} and {b.shape} cannot be multiplied.")
     (m, k), n = a.shape, b.shape[1]
-    if any(
+    if len(grid) != 3 or any(
         not 0 < parts <= size or size % parts for size, parts in zip((m, n, k), grid, strict=True)
     ):
         raise InputError(f"The grid {grid} does not divide m, n and k, which are {(m, n, k)}.")

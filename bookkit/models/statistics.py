@@ -8,7 +8,8 @@ from statistics import fmean, median
 
 from bookkit.errors import InputError
 
-# Counting in whole numbers takes a time that grows as the square of this.
+# Whole numbers settle a confidence that equals a rank's coverage, which rounding would not. Their
+# time grows as the square of the count.
 _MOST_COUNTED_EXACTLY = 5000
 
 
@@ -46,14 +47,18 @@ def summarize(samples: Sequence[float]) -> Summary:
     return Summary(len(samples), low, lower, middle, upper, high, fmean(samples))
 
 
+def require_confidence(confidence: float) -> None:
+    if not 0 < confidence < 1:
+        raise InputError(f"A confidence lies between 0 and 1, and {confidence} does not.")
+
+
 def median_interval(samples: Sequence[float], confidence: float = 0.95) -> tuple[float, float]:
     """Two order statistics that enclose the true median with at least the given probability.
 
     It assumes independent samples and nothing about their distribution: the number of samples
     below the true median is binomial with p = 1/2.
     """
-    if not 0 < confidence < 1:
-        raise InputError(f"A confidence lies between 0 and 1, and {confidence} does not.")
+    require_confidence(confidence)
     count = len(samples)
     rank = _interval_rank(count, confidence)
     if rank == 0:

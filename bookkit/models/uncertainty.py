@@ -15,6 +15,7 @@ from operator import attrgetter
 from statistics import NormalDist, median
 
 from bookkit.errors import InputError
+from bookkit.models.statistics import require_confidence
 
 _SPELLS, _FEWEST_SPELLS, _SHORTEST_SPELL = 5, 4, 3
 _WANDER_CHANCE = 0.05
@@ -40,8 +41,7 @@ class Error:
         """What a value is multiplied or divided by to reach the end of a two-sided interval."""
         from scipy.special import stdtrit
 
-        if not 0 < confidence < 1:
-            raise InputError(f"A confidence lies between 0 and 1, and {confidence} does not.")
+        require_confidence(confidence)
         reach = -float(stdtrit(self.freedom, (1 - confidence) / 2)) * self.size
         return math.exp(min(reach, _WIDEST_REACH))
 

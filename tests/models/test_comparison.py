@@ -20,6 +20,11 @@ def test_the_interval_is_scipys(count):
     assert c.rank_coverage(count, rank) >= 0.95 > c.rank_coverage(count, rank + 1)
 
 
+def test_a_rank_s_own_coverage_gives_that_rank():
+    ranks = list(range(1, 15))
+    assert [c.interval_rank(30, c.rank_coverage(30, rank)) for rank in ranks] == ranks
+
+
 @pytest.mark.parametrize("count", [5000, 5001, 300_000])
 def test_the_rank_among_very_many_samples_is_scipys(count):
     assert c.interval_rank(count) == stats.binom.ppf(0.025, count, 0.5)
@@ -90,6 +95,7 @@ def test_counting_failures_gives_the_median_that_no_time_limit_would():
         (lambda: c.groups([1, 2], 3), "groups of 3"),
         (lambda: c.scatter([1, 2, 3], 2), "two groups"),
         (lambda: c.deal([1, 2, 3], "AB"), "3 times for 2 calls"),
+        (lambda: c.deal([1, 2], "Ab"), "letters A and B"),
         (lambda: c.median_with_failures([1, 2], 2), "not known"),
     ],
 )

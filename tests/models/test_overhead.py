@@ -67,6 +67,11 @@ def test_intervals_cover_the_truth_about_as_often_as_they_claim():
     assert all(f.plateau_interval[1] / f.plateau_interval[0] < 1.25 for f in fits)
 
 
+def test_a_confidence_in_per_cent_is_refused():
+    with pytest.raises(InputError, match="between 0 and 1"):
+        overhead.fit_sweep(WORK, 1e-5 + WORK / 2e12, confidence=95)
+
+
 def test_last_digit_noise_does_not_reach_the_result():
     times = (1e-5 + WORK / 2e12) * np.random.default_rng(1).lognormal(0, 0.1, len(WORK))
     assert overhead.fit_sweep(WORK, times) == overhead.fit_sweep(WORK, times * (1 + 1e-13))

@@ -41,7 +41,8 @@ def test_grids_that_do_not_fit_are_refused():
     a, b = operands(4, 4, 6)
     with pytest.raises(InputError, match="even 3D"):
         parallel.even_grid(16, 3)
-    with pytest.raises(InputError, match="does not divide"):
-        parallel.simulate(a, b, (2, 2, 4))
+    for grid in ((2, 2, 4), (1, 1)):
+        with pytest.raises(InputError, match="does not divide"):
+            parallel.simulate(a, b, grid)
     with pytest.raises(InputError, match="cannot be multiplied"):
         parallel.simulate(a, a, (1, 1, 1))
