@@ -55,13 +55,11 @@ class Diagram:
         self.text(x, y, label)
         return Shape(x, y, width, height)
 
-    def node(
-        self, x: float, y: float, label: str, radius: float = 0.4, color: int | None = None
-    ) -> Shape:
+    def node(self, x: float, y: float, label: str, radius: float = 0.4) -> Shape:
         """Draw a labelled circle centred on (x, y)."""
         from matplotlib.patches import Circle
 
-        self._add(Circle((x, y), radius), color)
+        self._add(Circle((x, y), radius), color=None)
         self.text(x, y, label)
         return Shape(x, y, 2 * radius, 2 * radius, is_circle=True)
 

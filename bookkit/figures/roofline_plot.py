@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from bookkit.errors import InputError
 from bookkit.figures.axes import require_positive, unit_axis
 from bookkit.figures.labels import label_curve, label_point
-from bookkit.figures.style import INK, MUTED, figure_for, series_style
+from bookkit.figures.style import INK, MUTED, figure, series_style
 from bookkit.units import display
 
 if TYPE_CHECKING:
@@ -59,14 +59,13 @@ def roofline(
     *,
     mark_ridges: bool = False,
     intensities: tuple[float, float] | None = None,
-    ax: Axes | None = None,
 ) -> Figure:
     """Draw roofs and points on logarithmic axes. `intensities` overrides the range shown."""
     if not roofs:
         raise InputError("A roofline needs a roof: give a peak and a bandwidth.")
     require_positive([(roof.peak, roof.bandwidth) for roof in roofs], "A roof's peak and bandwidth")
     require_positive([(p.intensity, p.rate) for p in points], "A point's intensity and rate")
-    fig, ax = figure_for(ax, height=3.6)
+    fig, ax = figure(height=3.6)
 
     ridges = [roof.ridge for roof in roofs]
     left, right = intensities or (

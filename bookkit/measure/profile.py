@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Self
 
@@ -25,6 +25,10 @@ class Profile:
     contract: Mapping[str, Any]
     machine: Mapping[str, Any]
     probes: tuple[Probe, ...]
+    # Finding them takes milliseconds, and `level_for` may be asked about many sizes.
+    _ceilings: dict[int, tuple[Level, ...]] = field(
+        default_factory=dict, init=False, repr=False, compare=False
+    )
 
     @classmethod
     def from_document(cls, document: Mapping[str, Any]) -> Self:
@@ -129,11 +133,6 @@ class Profile:
         """The level, or the slope between two, that bounds a kernel reusing this working set."""
         return ceiling_for(self.ceilings(threads), working_set_bytes)
 
-    def read_bandwidths(self, threads: int | None = None) -> dict[str, float]:
-        """B/s of a loop that only reads, by level; empty if the profile has no such loop."""
-        levels = self.levels(threads)
-        return {level.name: level.read_bandwidth for level in levels if level.read_bandwidth}
-
     def bandwidth(self, threads: int | None = None) -> float:
         """The bandwidth of main memory."""
         return self.levels(threads)[-1].bandwidth
@@ -155,12 +154,14 @@ class Profile:
         return find_levels(edges, self.latencies(threads), sizes, last_name, best, reads)
 
     def _measured_ceilings(self, threads: int) -> tuple[Level, ...]:
-        levels = self.levels(threads)
-        ceilings = find_ceilings(levels, self.sweep(threads), self.read_sweep(threads))
-        for count in self.thread_counts:
-            if count <= threads:
-                ceilings = raise_ceilings(ceilings, self.sweep(count), self.read_sweep(count))
-        return ceilings
+        if threads not in self._ceilings:
+            levels = self.levels(threads)
+            ceilings = find_ceilings(levels, self.sweep(threads), self.read_sweep(threads))
+            for count in self.thread_counts:
+                if count <= threads:
+                    ceilings = raise_ceilings(ceilings, self.sweep(count), self.read_sweep(count))
+            self._ceilings[threads] = ceilings
+        return self._ceilings[threads]
 
     def _cache_totals(self, threads: int) -> dict[str, float]:
         """The most that each level could hold: every thread may have a cache of its own."""

@@ -2,7 +2,7 @@
 
 import itertools
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -37,10 +37,9 @@ def unused_name(path: Path, label: str) -> Path:
     return next(name for name in names if not (name.exists() or name.is_symlink()))
 
 
-def require_run_path(path: Path, protocol: str, inputs: Iterable[Path | None] = ()) -> None:
+def require_run_path(path: Path, protocol: str) -> None:
     """Refuse a place for a timing file that holds anything but a draft of the same protocol."""
-    stated = {"kind": "timing", "protocol": protocol}
-    _require_draft(path, f"a run of {protocol!r}", stated, inputs)
+    _require_draft(path, f"a run of {protocol!r}", {"kind": "timing", "protocol": protocol})
 
 
 def require_counts_path(path: Path, command: str) -> None:
@@ -48,14 +47,12 @@ def require_counts_path(path: Path, command: str) -> None:
     _require_draft(path, f"the counts of `{command}`", {"kind": "counts", "command": command})
 
 
-def _require_draft(
-    path: Path, name: str, stated: Mapping[str, Any], inputs: Iterable[Path | None] = ()
-) -> None:
+def _require_draft(path: Path, name: str, stated: Mapping[str, Any]) -> None:
     def matches(data: bytes) -> bool:
         document = files.parse_json(files.decode(data), str(path))
         return isinstance(document, dict) and all(document.get(k) == v for k, v in stated.items())
 
-    files.require_replaceable(path, files.FileKind(name, matches), inputs)
+    files.require_replaceable(path, files.FileKind(name, matches))
     if claim_id := published_by(path):
         raise InputError(
             f"{path} is published: {claim_id} rests on it, so it was left as it is. Save the new "

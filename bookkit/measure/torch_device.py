@@ -183,7 +183,7 @@ def on_device(run: Run) -> Iterator[TorchDevice]:
     except RuntimeError as error:
         cause = str(error).partition("\n")[0]
         raise InputError(
-            f"PyTorch failed on the device ({cause}). If memory ran out, free some or use --quick."
+            f"PyTorch failed on the device ({cause}). If memory ran out, free some, or use --quick."
         ) from None
 
 

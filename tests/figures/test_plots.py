@@ -79,7 +79,7 @@ def test_a_users_text_stays_text(tmp_path):
 
 
 def test_saving_picks_the_format_from_the_name(tmp_path):
-    fig = figures.distributions({"warm": [1e-3, 2e-3, 4e-3]}, axis=("Time", "s"), log=True)
+    fig = figures.distributions({"warm": [1e-3, 2e-3, 4e-3]}, axis=("Time", "s"))
     figures.save(fig, tmp_path / "plot.PDF")
     assert (tmp_path / "plot.PDF").read_bytes().startswith(b"%PDF")
     with pytest.raises(InputError, match=r"\.png, \.svg or \.pdf"):
@@ -115,10 +115,17 @@ def test_ticks_know_their_unit(ends, unit, scale, label, ticks):
     assert (ax.get_xlabel(), shown) == (label, ticks)
 
 
+def test_ticks_follow_limits_that_are_widened_afterwards():
+    ax = figures.sweep([Series("a", [1, 1000], [1, 2])], x=("N", ""), y=("T", "s")).axes[0]
+    ax.set_xlim(0.01, 1e5)
+    assert [tick for tick in ax.get_xticks() if 0.01 <= tick <= 1e5] == pytest.approx(
+        np.geomspace(0.01, 1e5, 8)
+    )
+
+
 @pytest.mark.parametrize("samples", [[3e-6] * 5, [1e-6, 2e-6, 2e-6, 9e-3]])
-@pytest.mark.parametrize("log", [False, True])
-def test_a_histogram_counts_every_sample(samples, log):
-    (steps,) = figures.histogram(samples, axis=("Time", "s"), log=log).axes[0].patches
+def test_a_histogram_counts_every_sample(samples):
+    (steps,) = figures.histogram(samples, axis=("Time", "s")).axes[0].patches
     assert steps.get_data().values.sum() == len(samples)
 
 

@@ -16,6 +16,10 @@ def profile():
     return Profile.from_document(synthetic_profile())
 
 
+def read_bandwidths(profile, threads=None):
+    return {level.name: level.read_bandwidth for level in profile.levels(threads)}
+
+
 def test_known_roofs_are_recovered(profile):
     assert (profile.peak("fp32", 1), profile.peak("fp64")) == pytest.approx((100e9, 200e9))
     levels = profile.levels(1)
@@ -131,7 +135,7 @@ def test_a_faster_writing_kernel_raises_the_roof_and_not_the_read_bandwidth():
             update["parameters"] |= {"kernel": "update", "bytes": 2 * series["parameters"]["bytes"]}
     profile = Profile.from_document(document)
     assert profile.bandwidth(1) == pytest.approx(40e9)
-    assert profile.read_bandwidths(1) == pytest.approx({"L1": 400e9, "L2": 150e9, "DRAM": 20e9})
+    assert read_bandwidths(profile, 1) == pytest.approx({"L1": 400e9, "L2": 150e9, "DRAM": 20e9})
 
 
 def test_a_team_has_only_its_own_threads_private_caches(profile):
@@ -177,5 +181,5 @@ def test_work_that_was_dealt_out_raises_a_team_s_roofs_and_moves_no_edge(profile
             }
     mixed = Profile.from_document(document)
     assert mixed.peak() == pytest.approx(1.5 * profile.peak())
-    assert mixed.read_bandwidths() == pytest.approx({"L1": 2400e9, "L2": 900e9, "DRAM": 30e9})
+    assert read_bandwidths(mixed) == pytest.approx({"L1": 2400e9, "L2": 900e9, "DRAM": 30e9})
     assert [level.capacity_bytes for level in mixed.levels()] == [128 * KIB, 4 * MIB, None]
