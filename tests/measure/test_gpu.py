@@ -25,10 +25,16 @@ def torch(monkeypatch):
     monkeypatch.setenv("BOOKKIT_TORCH_DEVICE", "cpu")
     # Stop each sweep after its first product: a CPU takes too long over the rest.
     monkeypatch.setattr(gpu, "LONGEST_PRODUCT_SECONDS", 0)
-    return importlib.import_module("torch")
+    torch = importlib.import_module("torch")
+    # A team of threads spins while it waits for a core that another test holds.
+    threads = torch.get_num_threads()
+    torch.set_num_threads(1)
+    yield torch
+    torch.set_num_threads(threads)
 
 
-def test_the_protocol_gives_a_profile_with_warm_and_cold_copies(torch):
+def test_the_protocol_gives_a_profile_with_warm_and_cold_copies(torch, monkeypatch):
+    monkeypatch.setattr(TorchDevice, "free_memory", lambda self: 4 * 8 * 2**20)
     document = run_protocol("gpu", quick=True)
     profile = Profile.from_document(document)
     assert {"fp32", "bf16"} <= set(profile.precisions)

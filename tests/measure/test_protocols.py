@@ -11,6 +11,7 @@ from bookkit.measure import (
     run_protocol,
     write_timing_file,
 )
+from bookkit.measure.protocols import roofs
 from bookkit.measure.run import load_protocol
 
 # These record enough of what they time for its work or its traffic to be counted again.
@@ -35,7 +36,9 @@ def check_counts(run):
 
 # The GPU protocols need PyTorch, and have tests of their own.
 @pytest.mark.parametrize("name", [name for name in protocol_names() if "gpu" not in name])
-def test_every_protocol_has_a_quick_form_that_gives_a_timing_file(name, tmp_path):
+def test_every_protocol_has_a_quick_form_that_gives_a_timing_file(name, tmp_path, monkeypatch):
+    # This shortens the sweep. The manual's `bookkit measure --quick` runs all of it.
+    monkeypatch.setattr(roofs, "available_memory", lambda: 64 * 2**20)
     assert load_protocol(name).__doc__
     if name == "decoding":
         pytest.importorskip("transformers", reason="pip install torch transformers")
