@@ -125,6 +125,10 @@ def test_a_setting_is_found_among_many_and_is_never_an_option():
     assert [result.tokens_per_second for result in report.results] == approx([75, 50])
 
 
+def test_one_long_fraction_does_not_make_a_setting_a_reading(read):
+    assert len(read("n,sparsity,time_s\n64,0.5,4\n64,0.75,3\n64,0.9375,2\n").results) == 3
+
+
 def test_a_long_count_from_one_numbers_the_repeats(read):
     report = read("n,Versuch,time_s\n" + "".join(f"64,{at},1\n" for at in range(1, 11)))
     assert report.result.measurement.repeats == 10 and "'Versuch'" in report.warnings[0]

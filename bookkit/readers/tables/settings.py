@@ -10,6 +10,7 @@ from bookkit.readers.record import Record
 
 _SHORTEST_COUNTER = 10
 _DIGITS_CHOSEN = 3
+_CELLS_TRIED = 100
 _MOMENT = re.compile(r"\d{4}-\d\d-\d\d|\d\d?:\d\d:\d\d")
 # `judge` would take a parameter of these names for its own option.
 _OPTIONS = ("layers", "hidden")
@@ -50,7 +51,7 @@ def _varying(records: Sequence[Record]) -> dict[str, set[str]]:
     for settings in distinct if len(distinct) > 1 else ():
         for heading, cell in settings:
             values.setdefault(heading, set()).add(cell)
-    chosen = [heading for heading, cells in values.items() if not any(map(_is_reading, cells))]
+    chosen = [heading for heading, cells in values.items() if not _are_readings(cells)]
     first: dict[Hashable, Record] = {}
     varying: set[str] = set()
     for record in records if chosen else ():
@@ -69,6 +70,12 @@ def _add_parameters(records: Iterable[Record], headings: Collection[str]) -> Non
 
 def _parameter(heading: str) -> str:
     return heading.capitalize() if heading in _OPTIONS else heading
+
+
+def _are_readings(cells: set[str]) -> bool:
+    """A lone 0.9375 among 0.5 and 0.75 was still chosen."""
+    some = sorted(cells)[:_CELLS_TRIED]
+    return 2 * sum(map(_is_reading, some)) >= len(some)
 
 
 def _is_reading(cell: str) -> bool:
