@@ -3,20 +3,18 @@
 from dataclasses import dataclass
 from math import inf
 
-from bookkit.judge.machines import Machine
-from bookkit.judge.roofs import CacheLevel, Need, Roof, Roofs
+from bookkit.judge.roofs import CacheLevel, Roof, Roofs
 from bookkit.workloads.collectives import Collective
 from bookkit.workloads.kernel import Call, Kernel
-from bookkit.workloads.work import Piece, Workload
+from bookkit.workloads.work import Workload
 
 
 @dataclass(slots=True)
 class Bound:
-    """T ≥ max(W/P, Q/B, L/link), summed over the pieces within each term. None is unknown."""
+    """T ≥ max(W/P, Q/B, L/link). None is unknown."""
 
     work: Workload
     roofs: Roofs
-    """Those of the piece with the most arithmetic."""
     level: CacheLevel | None
     """The measured cache whose bandwidth stands in for main memory's."""
     traffic_bytes: float | None
@@ -26,8 +24,6 @@ class Bound:
     compute_seconds: float | None
     memory_seconds: float | None
     link_seconds: float | None
-    serial_seconds: float
-    """The sum of the pieces' own bounds, which holds only if they run one after another."""
 
     @property
     def seconds(self) -> float | None:
@@ -67,11 +63,10 @@ class Bound:
         return max(self.compute_seconds or 0, moving, self.link_seconds or 0) or None
 
 
-def bound_of(work: Workload, machine: Machine, need: Need) -> Bound:
-    """`need` is `need_of(work)`, with whatever a measurement adds to it."""
-    roofs = machine.roofs(need)
+def bound_of(work: Workload, roofs: Roofs, cold: bool) -> Bound:
+    """`cold` holds the data to main memory's roof, even if they fit in cache."""
     footprint = traffic = work.traffic_bytes
-    level = None if machine.cold or footprint is None else roofs.level_holding(footprint)
+    level = None if cold or footprint is None else roofs.level_holding(footprint)
     kind, call = work.kind, work.detail
     past_cache = kind.traffic_past if isinstance(kind, Kernel) else None
     if past_cache and isinstance(call, Call) and footprint and footprint > (roofs.cache or inf):
@@ -79,39 +74,8 @@ def bound_of(work: Workload, machine: Machine, need: Need) -> Bound:
     bandwidth = _bandwidth(level or roofs, work, traffic)
     memory = traffic / bandwidth.value if traffic is not None and bandwidth else None
     link = work.link_bytes / roofs.link.value if work.link_bytes and roofs.link else None
-    if len(work.pieces) <= 1:
-        compute = work.flop / roofs.peak.value if work.flop is not None and roofs.peak else None
-        serial = max(compute or 0, memory or 0, link or 0)
-    else:
-        times = [_piece_seconds(piece, machine, need, bandwidth) for piece in work.pieces]
-        compute = sum(each[0] for each in times) if work.flop is not None and roofs.peak else None
-        serial = sum(map(max, times))
-    return Bound(work, roofs, level, traffic, bandwidth, compute, memory, link, serial)
-
-
-def need_of(
-    work: Workload,
-    threads: int | None = None,
-    device: str | None = None,
-    bandwidth: float | None = None,
-    unit: str | None = None,
-    has_rate_of_arithmetic: bool = False,
-) -> Need:
-    """What a workload asks of the machine: the roofs for its piece with the most arithmetic."""
-    pieces, kind = work.pieces, work.kind
-    if not pieces:
-        dtype, is_product = work.dtype, not isinstance(kind, Kernel) or kind.is_product
-    else:
-        main = pieces[0] if len(pieces) == 1 else max(pieces, key=_all_flop)
-        dtype, is_product = main.precision or work.dtype, main.is_product
-    computes = bool(work.flop) or has_rate_of_arithmetic
-    return Need(
-        dtype, computes, is_product, threads, work.count, kind.family, device, bandwidth, unit
-    )
-
-
-def _all_flop(piece: Piece) -> float:
-    return (piece.flop or 0) * piece.calls
+    compute = work.flop / roofs.peak.value if work.flop is not None and roofs.peak else None
+    return Bound(work, roofs, level, traffic, bandwidth, compute, memory, link)
 
 
 def _bandwidth(memory: Roofs | CacheLevel, work: Workload, traffic: float | None) -> Roof | None:
@@ -130,20 +94,3 @@ def _bandwidth(memory: Roofs | CacheLevel, work: Workload, traffic: float | None
         return whole
     scaled = "" if read_bytes == traffic else ", times Q over the bytes read"
     return reads._replace(value=allowed, source=reads.source + scaled)
-
-
-def _piece_seconds(
-    piece: Piece, machine: Machine, need: Need, bandwidth: Roof | None
-) -> tuple[float, ...]:
-    own = need._replace(
-        dtype=piece.precision or need.dtype,
-        does_arithmetic=bool(piece.flop),
-        is_product=piece.is_product,
-    )
-    roofs = machine.roofs(own)
-    terms = (
-        (piece.flop, roofs.peak),
-        (piece.traffic_bytes, bandwidth),
-        (piece.link_bytes, roofs.link),
-    )
-    return tuple(piece.calls * size / roof.value if size and roof else 0 for size, roof in terms)

@@ -9,7 +9,7 @@ from bookkit.models.precision import STORAGE_BYTES
 from bookkit.workloads.collectives import COLLECTIVES, Collective
 from bookkit.workloads.kernel import Kernel
 from bookkit.workloads.kernels import BY_WORD, KERNELS
-from bookkit.workloads.work import OWN, Piece, Shape, Workload, shape_text
+from bookkit.workloads.work import OWN, Shape, Workload, shape_text
 
 _OF_KERNELS = names_in(KERNEL)
 _OF_MODELS = names_in(MODEL)
@@ -74,7 +74,9 @@ def _kernel(kernel: Kernel, stated: Stated, rate_unit: str | None) -> Workload:
     if shape is None:
         if rate_unit and (rate_unit == "FLOP/s") == kernel.is_product:
             _refuse(options.keys() - {"batch", *kernel.accepts}, kernel.name)
-            return Workload(kernel, (), kernel.name, dtype, count=count)
+            return Workload(
+                kernel, kernel.name, dtype=dtype, is_product=kernel.is_product, count=count
+            )
         raise InputError(
             f"the kernel {kernel.name} needs a shape. Give --shape {kernel.shape_form}."
         )
@@ -116,5 +118,13 @@ def _own(stated: Stated, sizes: Shape) -> Workload:
         raise InputError("--written is a part of --bytes, which counts reads plus writes.")
     dtype, shape = stated.get("dtype"), () if flop or traffic else sizes
     label = f"size {shape_text(shape)}" if shape else OWN.name
-    piece = Piece(OWN.name, flop, traffic, written, dtype)
-    return Workload(OWN, (piece,), label, dtype, shape, count=stated.get("count", 1))
+    return Workload(
+        OWN,
+        label,
+        flop=flop,
+        traffic_bytes=traffic,
+        written_bytes=written,
+        dtype=dtype,
+        shape=shape,
+        count=stated.get("count", 1),
+    )

@@ -122,7 +122,7 @@ def judge_operator(record: OperatorRecord, machine: Machine, threads: int | None
     seconds = record.total_seconds / len(record.samples)
     measurement = Measurement(
         record.name,
-        record.workload or Workload(OWN, (), record.name),
+        record.workload or Workload(OWN, record.name),
         seconds,
         repeats=len(record.samples),
         threads=threads,
@@ -139,8 +139,7 @@ def judge_operator(record: OperatorRecord, machine: Machine, threads: int | None
         work = measurement.work
         if work.dtype == "tf32":
             # The same kernels run in FP32 on a device that has no TF32.
-            pieces = tuple(piece._replace(precision="fp32") for piece in work.pieces)
-            plain = replace(work, pieces=pieces, dtype="fp32")
+            plain = replace(work, dtype="fp32")
             return judge_operator(replace(record, workload=plain), machine, threads)
         unjudged = replace(measurement, device=None, lacks=measurement.lacks or str(error))
         return OperatorResult(record, unjudged, Machine())

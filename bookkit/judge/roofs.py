@@ -44,7 +44,7 @@ class CacheLevel(NamedTuple):
 
 
 class Need(NamedTuple):
-    """What one piece of work asks of the machine."""
+    """What a workload asks of the machine."""
 
     dtype: str | None
     does_arithmetic: bool

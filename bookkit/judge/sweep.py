@@ -186,7 +186,7 @@ def _series(results: Sequence[Assessment]) -> list[list[int]]:
     alike = len({key[1:] for key in groups}) == 1
     positions = [at for group in groups.values() for at in group]
     if alike and len(groups) == len(positions) == len(
-        {results[at].work.pieces for at in positions}
+        {results[at].work.amounts for at in positions}
     ):
         return [positions]
     return list(groups.values())

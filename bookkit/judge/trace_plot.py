@@ -53,7 +53,7 @@ def _label(result: OperatorResult, width: int) -> str:
 
 def _roofs(results: Sequence[OperatorResult]) -> list[figures.Roof]:
     """Main memory's slope under each peak, and that of the fastest measured cache in use."""
-    names = {r.roofs.peak.value: r.work.pieces[0].precision for r in results if r.roofs.peak}
+    names = {r.roofs.peak.value: r.work.precision for r in results if r.roofs.peak}
     slopes = {r.roofs.bandwidth.value for r in results if r.roofs.bandwidth}
     roofs = [
         figures.Roof(names[peak] or "", peak, slope)

@@ -4,10 +4,10 @@ from dataclasses import replace
 from typing import Literal
 
 from bookkit.errors import InputError
-from bookkit.judge.bound import Bound, bound_of, need_of
+from bookkit.judge.bound import Bound, bound_of
 from bookkit.judge.machines import NO_ROOFS, Machine
 from bookkit.judge.measurement import Measurement
-from bookkit.judge.roofs import CacheLevel, Roof, Roofs
+from bookkit.judge.roofs import CacheLevel, Need, Roof, Roofs
 from bookkit.models import roofline
 from bookkit.units import Quantity
 from bookkit.workloads.kernel import Kernel
@@ -42,15 +42,7 @@ class Assessment:
         work, rate = measurement.work, measurement.rate
         if rate is not None and work.is_sized:
             measurement = replace(measurement, seconds=_seconds_at(rate, work))
-        need = need_of(
-            work,
-            measurement.threads,
-            measurement.device,
-            measurement.bandwidth,
-            measurement.unit,
-            rate is not None and rate.unit == "FLOP/s",
-        )
-        bound = bound_of(work, machine, need)
+        bound = bound_of(work, machine.roofs(_need_of(measurement)), machine.cold)
         self.measurement, self.bound = measurement, bound
         self.work: Workload = work
         self.roofs: Roofs = bound.roofs
@@ -257,6 +249,21 @@ class Assessment:
     @property
     def warm_bound_seconds(self) -> float | None:
         return self.bound.warm_seconds
+
+
+def _need_of(measurement: Measurement) -> Need:
+    work, rate = measurement.work, measurement.rate
+    return Need(
+        work.precision,
+        bool(work.flop) or (rate is not None and rate.unit == "FLOP/s"),
+        work.is_product,
+        measurement.threads,
+        work.count,
+        work.kind.family,
+        measurement.device,
+        measurement.bandwidth,
+        measurement.unit,
+    )
 
 
 def _seconds_at(rate: Quantity, work: Workload) -> float:

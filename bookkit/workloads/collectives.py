@@ -2,10 +2,11 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 from bookkit.errors import InputError
 from bookkit.units import display
-from bookkit.workloads.work import Family, Kind, Limit, Piece, Workload
+from bookkit.workloads.work import Family, Kind, Limit, Workload
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -18,7 +19,7 @@ class Collective(Kind):
     good: tuple[float, float] | None = (0.75, 0.85)
     formula: str
     factor: Callable[[int], float]
-    steps: Callable[[int], int]
+    steps: Callable[[int], int] = lambda n: n - 1
     switch_factor: Callable[[int], float] | None = None
     """The same, where a switch that reduces and multicasts makes it less."""
     synonyms: tuple[str, ...] = ()
@@ -33,31 +34,19 @@ class Collective(Kind):
                 f"{self.name} runs between devices. Give their number, 2 or more, as --count."
             )
         if size is None:
-            return Workload(self, (), self.name, dtype, count=count)
-        piece = Piece(self.name, None, None, link_bytes=size * self.factor(count))
-        label = f"{self.name} {display(size, 'B')}"
-        return Workload(self, (piece,), label, dtype, count=count, counted={"B/s": size})
+            return Workload(self, self.name, dtype=dtype, count=count)
+        return Workload(
+            self,
+            f"{self.name} {display(size, 'B')}",
+            link_bytes=size * self.factor(count),
+            dtype=dtype,
+            count=count,
+            counted={"B/s": size},
+        )
 
 
-def _all_but_own(name: str, *synonyms: str) -> Collective:
-    return Collective(
-        name=name,
-        formula="(n−1)/n",
-        factor=lambda n: (n - 1) / n,
-        steps=lambda n: n - 1,
-        synonyms=synonyms,
-    )
-
-
-def _whole(name: str, *synonyms: str) -> Collective:
-    return Collective(
-        name=name,
-        formula="1",
-        factor=lambda n: 1,
-        steps=lambda n: n - 1,
-        synonyms=synonyms,
-    )
-
+_all_but_own = partial(Collective, formula="(n−1)/n", factor=lambda n: (n - 1) / n)
+_whole = partial(Collective, formula="1", factor=lambda n: 1)
 
 COLLECTIVES = {
     collective.name: collective
@@ -69,13 +58,13 @@ COLLECTIVES = {
             steps=lambda n: 2 * (n - 1),
             switch_factor=lambda n: (n + 1) / n,
         ),
-        _all_but_own("all-gather"),
-        _all_but_own("reduce-scatter"),
-        _all_but_own("all-to-all"),
-        _all_but_own("gather"),
-        _all_but_own("scatter"),
-        _whole("broadcast", "bcast"),
-        _whole("reduce"),
-        _whole("send-receive", "sendrecv"),
+        _all_but_own(name="all-gather"),
+        _all_but_own(name="reduce-scatter"),
+        _all_but_own(name="all-to-all"),
+        _all_but_own(name="gather"),
+        _all_but_own(name="scatter"),
+        _whole(name="broadcast", synonyms=("bcast",)),
+        _whole(name="reduce"),
+        _whole(name="send-receive", synonyms=("sendrecv",)),
     )
 }

@@ -45,6 +45,12 @@ def convolution_sizes(
         raise InputError(
             f"A filter of {shape_text(taps)} does not fit in {shape_text(tuple(sides))}."
         )
+    return sizes_between(shape, (batch, out_channels, *outs), taps, groups)
+
+
+def sizes_between(source: Shape, target: Shape, taps: Shape, groups: int) -> Sizes:
+    """The same, from the shapes of the input and the output."""
+    (batch, channels, *sides), (_, out_channels, *outs) = source, target
     # A stride longer than the filter skips pixels, which need never be read.
     touched = [min(side, out * tap) for side, out, tap in zip(sides, outs, taps, strict=True)]
     sizes = {"b": batch, "c": channels, "k": out_channels, "p": prod(touched), "q": prod(outs)}

@@ -1,7 +1,7 @@
 """Symbols that pass through a cost function, so that the formula shown is the one computed."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 
 Powers = tuple[tuple[str, int], ...]
 _RAISED = {1: "", 2: "²", 3: "³"}
@@ -41,19 +41,8 @@ class Formula:
         ((powers, factor),) = Formula.of(other).terms.items()
         return self * Formula([(tuple((name, -power) for name, power in powers), 1 / factor)])
 
-    def __rtruediv__(self, other: float) -> "Formula":
-        return Formula.of(other) / self
-
     __radd__ = __add__
     __rmul__ = __mul__
-
-    def value(self, sizes: Mapping[str, float]) -> float:
-        total = 0.0
-        for powers, factor in self.terms.items():
-            for name, power in powers:
-                factor *= sizes[name] ** power
-            total += factor
-        return total
 
     def text(self, order: Iterable[str]) -> str:
         """With common sizes taken out, as in b·(m·k + k·n)·w. `order` is that of the sizes."""

@@ -8,7 +8,7 @@ from bookkit.errors import InputError
 from bookkit.models import costs
 from bookkit.models.precision import STORAGE_BYTES
 from bookkit.workloads.formula import Formula
-from bookkit.workloads.work import Kind, Piece, Shape, Workload, shape_text
+from bookkit.workloads.work import Kind, Shape, Workload, shape_text
 
 Sizes = dict[str, Any]
 """The value of each symbol in a kernel's formulas. A flag among them chooses a formula."""
@@ -102,10 +102,19 @@ class Kernel(Kind):
             sizes["w_out"] = STORAGE_BYTES[out_dtype]
         call = Call(sizes, backward)
         flop, read, written = self.cost_of(call)
-        piece = Piece(self.name, flop, read + written, written, dtype, self.is_product)
-        label = f"{self.name} {shape_text(shape)}{label}"
-        batch = options.get("batch", 1)
-        return Workload(self, (piece,), label, dtype, shape, batch, count, None, call)
+        return Workload(
+            self,
+            f"{self.name} {shape_text(shape)}{label}",
+            flop=flop,
+            traffic_bytes=read + written,
+            written_bytes=written,
+            dtype=dtype,
+            is_product=self.is_product,
+            shape=shape,
+            batch=options.get("batch", 1),
+            count=count,
+            detail=call,
+        )
 
     def cost_of(self, call: Call) -> costs.Cost:
         sizes = call.sizes

@@ -1,28 +1,12 @@
-"""A workload is a list of pieces of work. A kernel is a workload of one piece."""
+"""A workload: the arithmetic and the traffic that one call cannot do without."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
-from typing import Literal, NamedTuple
+from dataclasses import KW_ONLY, dataclass
+from typing import Literal
 
 Shape = tuple[int, ...]
 Limit = Literal["compute", "memory", "link"]
 Family = Literal["kernel", "collective", "model"]
-
-
-class Piece(NamedTuple):
-    """The least that one call must do, summed over the devices that share it. None is unknown."""
-
-    name: str
-    flop: float | None
-    traffic_bytes: float | None
-    """Read plus written, at main memory."""
-    written_bytes: float | None = None
-    precision: str | None = None
-    is_product: bool = True
-    """Whether it may run on a matrix unit. Other work is held to the vector unit's peak."""
-    link_bytes: float = 0.0
-    """What one device's link carries, each way."""
-    calls: int = 1
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -51,12 +35,22 @@ OWN = Kind(name="measurement")
 
 @dataclass(slots=True)
 class Workload:
-    """One call: a kernel, a collective, or one step of a model."""
+    """The least that a kernel, a collective or one step of a model must do. None is unknown."""
 
     kind: Kind
-    pieces: tuple[Piece, ...]
     label: str
+    _: KW_ONLY
+    flop: float | None = None
+    traffic_bytes: float | None = None
+    """Read plus written, at main memory. Like `flop`, it is summed over the devices."""
+    written_bytes: float | None = None
+    link_bytes: float = 0.0
+    """What one device's link carries, each way."""
     dtype: str | None = None
+    widened_to: str | None = None
+    """The precision of its arithmetic, if not `dtype`."""
+    is_product: bool = True
+    """Whether it may run on a matrix unit. Other work is held to the vector unit's peak."""
     shape: Shape = ()
     batch: int = 1
     count: int = 1
@@ -65,24 +59,16 @@ class Workload:
     """What a rate counts in one call, by the rate's unit, if not `flop` and `traffic_bytes`."""
     detail: object = None
     """Whatever else its family's answer and causes need."""
-    flop: float | None = field(init=False)
-    traffic_bytes: float | None = field(init=False)
-    written_bytes: float | None = field(init=False)
-    link_bytes: float = field(init=False)
 
-    def __post_init__(self) -> None:
-        flop = traffic = written = None
-        link, is_split = 0.0, True
-        for piece in self.pieces:
-            if piece.flop is not None:
-                flop = (flop or 0) + piece.flop * piece.calls
-            if piece.traffic_bytes is not None:
-                traffic = (traffic or 0) + piece.traffic_bytes * piece.calls
-                is_split = is_split and piece.written_bytes is not None
-                written = (written or 0) + (piece.written_bytes or 0) * piece.calls
-            link += piece.link_bytes * piece.calls
-        self.flop, self.traffic_bytes, self.link_bytes = flop, traffic, link
-        self.written_bytes = written if is_split else None
+    @property
+    def precision(self) -> str | None:
+        """That of its arithmetic, which chooses the peak."""
+        return self.widened_to or self.dtype
+
+    @property
+    def amounts(self) -> tuple[object, ...]:
+        """Equal for two workloads that ask the same of a machine."""
+        return self.flop, self.precision, self.traffic_bytes, self.written_bytes, self.link_bytes
 
     @property
     def read_bytes(self) -> float | None:

@@ -13,7 +13,6 @@ from bookkit.judge.result import Result
 from bookkit.readers import Reading, Record
 from bookkit.workloads.collectives import COLLECTIVES
 from bookkit.workloads.kernels import KERNELS
-from bookkit.workloads.work import OWN, Piece, Workload
 
 GEMM = {"kernel": "gemm", "dtype": "bf16", "device": "a100-80gb"}
 CPU_CAUSES = {"single-thread", "more-threads", "oversubscribed", "first-touch", "write-allocate"}
@@ -45,11 +44,11 @@ def test_devices_share_the_work():
     assert (four.count, four.peak_flop_per_second) == (4, 4 * 312e12)
 
 
-def test_pieces_overlap_in_the_bound_and_add_up_only_in_series():
-    pieces = (Piece("a", 4e12, 1e9, 0, "fp32"), Piece("b", 1e12, 1e9, 0, "fp32", calls=3))
-    work = Workload(OWN, pieces, "two", "fp32")
-    bound = Result(Measurement("two", work), Machine(peak=1e12, bandwidth=0.5e9)).bound
-    assert (bound.seconds, bound.serial_seconds) == (8, 10)
+def test_the_weights_arithmetic_overlaps_the_caches_traffic_in_the_bound():
+    """Arithmetic binds the weights and memory binds attention, and their times do not add."""
+    step = {"model": "llama-3.1-8b", "phase": "decode", "batch": 512, "context": 128}
+    result = judge(**step, peak=1e15, bandwidth=4e12).result
+    assert result.bound_seconds == max(result.flop / 1e15, result.bytes / 4e12)
 
 
 def test_software_sees_one_die():

@@ -55,7 +55,6 @@ def test_the_counts_and_the_formulas_that_are_shown(name, shape, options, flop, 
     for formula, expected in zip(KERNELS[name].formulas(work.detail), (flop, traffic), strict=True):
         python = formula.text(sizes).replace("·", "*").replace("²", "**2").replace("−", "-")
         assert eval(python, {}, sizes) == approx(expected)
-        assert formula.value(sizes) == approx(expected)
 
 
 def test_a_formula_reads_as_a_person_would_write_it():

@@ -99,7 +99,7 @@ def _records(trace: Trace, shares: list[Share]) -> list[OperatorRecord]:
     alike: dict[tuple[object, ...], list[Share]] = {}
     for share in shares:
         work = share.work
-        counts = work.workload.pieces if work.workload else work.unknown
+        counts = work.workload.amounts if work.workload else work.unknown
         key = work.operator, work.label, counts, _device_name(trace, share)
         alike.setdefault(key, []).append(share)
     records = _told_apart([_record(trace, calls) for calls in alike.values()])

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from bookkit.models import language_model
 from bookkit.workloads.language_models.model import Model
 from bookkit.workloads.language_models.storage import Storage
-from bookkit.workloads.work import Kind, Piece, Workload
+from bookkit.workloads.work import Kind, Workload
 
 # docs/models.md gives the published runs behind these thresholds.
 DECODE = Kind(name="decode", family="model", needs="memory", near=0.5, good=(0.6, 0.9))
@@ -162,20 +162,17 @@ class Step:
     def workload(self, label: str, count: int = 1, *, unmasked: bool = False) -> Workload:
         """With `unmasked`, the work is the usual count, and so its time is no longer a bound."""
         read, written = self._weight_traffic()
-        traffic = read + written
-        pieces = [
-            Piece("weights", self.weight_flop or None, traffic or None, written, self.dtype),
-        ]
-        attention = (self.usual_flop if unmasked else self.flop) - self.weight_flop
-        if cache := self.kv_cache_bytes:
-            filled = cache if self.phase == "prefill" else 0
-            pieces.append(Piece("attention", attention or None, cache, filled, self.dtype))
-        elif attention:
-            pieces.append(Piece("attention", attention, None, None, self.dtype))
+        cache = self.kv_cache_bytes or 0
+        traffic = read + written + cache
+        if self.phase == "prefill":
+            written += cache
+        flop = self.usual_flop if unmasked else self.flop
         return Workload(
-            kind=self._kind(self.weight_flop + attention),
-            pieces=tuple(pieces),
-            label=label,
+            self._kind(flop),
+            label,
+            flop=flop or None,
+            traffic_bytes=traffic or None,
+            written_bytes=written if traffic else None,
             dtype=self.dtype,
             batch=self.batch,
             count=count,

@@ -3,17 +3,17 @@
 from functools import partial
 from math import prod
 
+from bookkit.workloads.convolution import sizes_between
 from bookkit.workloads.kernel import Call
 from bookkit.workloads.kernels import KERNELS
 from bookkit.workloads.operators.inputs import (
-    WIDTHS,
     Count,
     OperatorCall,
     Tensor,
     UncountedError,
     with_traffic,
 )
-from bookkit.workloads.work import Piece, Shape, Workload, shape_text
+from bookkit.workloads.work import Shape, Workload, shape_text
 
 
 def _each(call: OperatorCall, at: int, rank: int) -> Shape:
@@ -43,37 +43,32 @@ def _output(call: OperatorCall, stride_at: int, may_transpose: bool) -> tuple[Sh
 
 def _counted(
     call: OperatorCall, x: Tensor, weight: Tensor, out: Shape, transposed: bool, backward: bool
-) -> tuple[Workload, str, float]:
-    """The definition's workload, a label, and the bytes of the input that some filter touches."""
+) -> tuple[Workload, float]:
+    """Its workload with no traffic yet, and the bytes of the input that some filter touches."""
     # A transposed convolution does the arithmetic of the direct one from its output to its input.
     source, target = (out, x.shape) if transposed else (x.shape, out)
-    (batch, channels, *sides), (_, filters, *outs), taps = source, target, weight.shape[2:]
+    (_, channels, *sides), (_, filters, *outs), taps = source, target, weight.shape[2:]
     if min(outs) < 1 or weight.shape[0] != filters or channels % weight.shape[1]:
         raise ValueError
-    touched = prod(min(side, n * tap) for side, n, tap in zip(sides, outs, taps, strict=True))
     precision, groups = call.precision(x), channels // weight.shape[1]
-    sizes = {"b": batch, "c": channels, "k": filters, "p": touched, "q": prod(outs)}
-    sizes |= {"t": prod(taps), "w": WIDTHS[x.dtype or ""]} | ({"g": groups} if groups > 1 else {})
-    kernel, detail = (
-        KERNELS["depthwise" if 1 < groups == channels else "conv"],
-        Call(sizes, backward),
-    )
-    piece = Piece(kernel.name, kernel.cost_of(detail).flop, None, None, precision)
+    sizes = sizes_between(source, target, taps, groups) | {"w": x.width}
+    kernel = KERNELS["depthwise" if 1 < groups == channels else "conv"]
     label = (
         f"{shape_text(x.shape)} to {shape_text(out[1:])} {precision}, filter {shape_text(taps)}"
         + f", {groups} groups" * (groups > 1)
         + ", transposed" * transposed
     )
-    share = 1 if transposed else touched / prod(sides)
-    workload = Workload(kernel, (piece,), label, precision, x.shape, detail=detail)
-    return workload, label, x.bytes * share
+    detail = Call(sizes, backward)
+    flop = kernel.cost_of(detail).flop
+    workload = Workload(kernel, label, flop=flop, dtype=precision, shape=x.shape, detail=detail)
+    return workload, x.bytes * (1 if transposed else sizes["p"] / prod(sides))
 
 
 def _forward(call: OperatorCall, stride_at: int = 3, may_transpose: bool = False) -> Workload:
     x, weight = call.tensor(0), call.tensor(1)
     out, transposed = _output(call, stride_at, may_transpose)
-    workload, label, read = _counted(call, x, weight, out, transposed, backward=False)
-    return with_traffic(workload, label, read + weight.bytes, prod(out) * x.width)
+    workload, read = _counted(call, x, weight, out, transposed, backward=False)
+    return with_traffic(workload, workload.label, read + weight.bytes, prod(out) * x.width)
 
 
 def _backward(call: OperatorCall, gradient_at: int = 0, transposed: bool | None = None) -> Workload:
@@ -92,11 +87,11 @@ def _backward(call: OperatorCall, gradient_at: int = 0, transposed: bool | None 
     of_input, of_weight = map(bool, wanted[:2])
     if not (of_input or of_weight):
         raise UncountedError("only the gradient of a bias is made")
-    workload, label, touched = _counted(call, x, weight, gradient.shape, transposed, backward=True)
-    label += "" if of_input and of_weight else ", input only" if of_input else ", weights only"
+    workload, touched = _counted(call, x, weight, gradient.shape, transposed, backward=True)
+    part = "" if of_input and of_weight else ", input only" if of_input else ", weights only"
     read = gradient.bytes + of_input * weight.bytes + of_weight * touched
     written = of_input * x.dense_bytes + of_weight * weight.dense_bytes
-    return with_traffic(workload, label, read, written, (of_input + of_weight) / 2)
+    return with_traffic(workload, workload.label + part, read, written, (of_input + of_weight) / 2)
 
 
 COUNTS: dict[str, Count] = {

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from math import prod
 from typing import NamedTuple
 
-from bookkit.workloads.work import Kind, Piece, Shape, Workload, shape_text
+from bookkit.workloads.work import Kind, Shape, Workload, shape_text
 
 WIDTHS = {
     "fp64": 8,
@@ -186,23 +186,30 @@ def described(tensors: Iterable[Tensor]) -> str:
 
 
 def streamed(
-    kind: Kind, label: str, dtype: str | None, flop: float | None, read: float, written: float
+    kind: Kind, label: str, dtype: str | None, flop: float, read: float, written: float
 ) -> Workload:
     """Work for the vector unit. PyTorch does the arithmetic of narrow floats in FP32."""
     precision = None if dtype not in FLOATS else "fp64" if dtype == "fp64" else "fp32"
-    if flop and precision is None:
-        flop = 0
-    piece = Piece(kind.name, flop, read + written, written, precision, is_product=False)
-    return Workload(kind, (piece,), label, precision)
+    return Workload(
+        kind,
+        label,
+        flop=flop if precision else 0,
+        traffic_bytes=read + written,
+        written_bytes=written,
+        dtype=precision,
+        is_product=False,
+    )
 
 
 def with_traffic(
     workload: Workload, label: str, read: float, written: float, flop_share: float = 1
 ) -> Workload:
     """A kernel's workload with the bytes of the real tensors: a bias, a broadcast, mixed types."""
-    (piece,) = workload.pieces
-    flop = (piece.flop or 0) * flop_share
-    piece = piece._replace(flop=flop, traffic_bytes=read + written, written_bytes=written)
-    if not piece.is_product and piece.precision != "fp64":
-        piece = piece._replace(precision="fp32")
-    return replace(workload, pieces=(piece,), label=label)
+    return replace(
+        workload,
+        label=label,
+        flop=(workload.flop or 0) * flop_share,
+        traffic_bytes=read + written,
+        written_bytes=written,
+        widened_to=None if workload.is_product or workload.dtype == "fp64" else "fp32",
+    )

@@ -16,7 +16,7 @@ from bookkit.workloads.operators.inputs import (
     read_bytes,
     streamed,
 )
-from bookkit.workloads.work import Kind, Piece, Workload, shape_text
+from bookkit.workloads.work import Kind, Workload, shape_text
 
 MOVE = Kind(name="move")
 TRANSFER = Kind(name="transfer")
@@ -30,8 +30,7 @@ def moved(label: str, read: float, written: float) -> Workload:
 
 def transfer(label: str, size: float) -> Workload:
     """Bytes copied between the host and the device."""
-    piece = Piece(TRANSFER.name, 0, size, is_product=False, link_bytes=size)
-    return Workload(TRANSFER, (piece,), label)
+    return Workload(TRANSFER, label, flop=0, traffic_bytes=size, link_bytes=size, is_product=False)
 
 
 def collective(name: str, elements_in: int, elements_out: int, dtype: str, ranks: int) -> Workload:

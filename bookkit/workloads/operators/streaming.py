@@ -133,8 +133,7 @@ def compiled(call: OperatorCall) -> Workload:
     if not any(each.size in (prod(counts), counts[0]) for each in tensors):
         counts = [each for each in call.inputs[-2:] if type(each) is int]
     size = sum(min(each.bytes, prod(counts) * each.width) for each in tensors)
-    workload = streamed(COMPILED, described(tensors), None, None, size, 0)
-    return Workload(COMPILED, (workload.pieces[0]._replace(written_bytes=None),), workload.label)
+    return Workload(COMPILED, described(tensors), traffic_bytes=size, is_product=False)
 
 
 _UNARY = (
