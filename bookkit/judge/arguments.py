@@ -8,11 +8,9 @@ from bookkit import units
 from bookkit.errors import InputError
 from bookkit.models.precision import precision_name
 
-Amount = str | float | timedelta
-"""Text with a unit, or a number in the base unit: seconds, bytes, FLOP, FLOP/s or B/s."""
-
 _SEPARATOR = re.compile(r"\s*(?:[xX×,]|(?<!\*)\*(?!\*))\s*")
 _PER_CALL = re.compile(r"(?:/| per )(?:tok(?:en)?|step|call|it(?:er)?)\s*$")
+_PHASE_SPELLINGS = {"decoding": "decode", "training": "train", "tg": "decode", "pp": "prefill"}
 
 
 def amount(value: object, option: str, unit: str, *, zero: bool = False) -> float:
@@ -84,6 +82,13 @@ def large_count(value: object, option: str) -> int:
     return units.parse_count(value, option)
 
 
+def context(value: object, option: str) -> int:
+    """A count of tokens, in which 4k is 4096."""
+    if thousands := re.fullmatch(r"(\d{1,6})[kK]", str(value).strip()):
+        value = int(thousands[1]) * 1024
+    return units.parse_count(value, option)
+
+
 def sizes(value: object, option: str, least: int = 1) -> tuple[int, ...]:
     """Read "512", "8192x64x64" or a sequence of sizes."""
     if isinstance(value, Iterable) and not isinstance(value, str):
@@ -97,6 +102,18 @@ def precision(value: object, option: str) -> str:
     # pytest-benchmark stores a NumPy type as "UNSERIALIZABLE[<class 'numpy.float32'>]".
     text = getattr(value, "__name__", str(value))
     return precision_name(text.split("'")[1] if text.count("'") == 2 else text)
+
+
+def phase(value: object, option: str) -> str:
+    word = _PHASE_SPELLINGS.get(str(value).strip().lower(), value)
+    return choice("decode", "prefill", "train")(word, option)
+
+
+def storage_format(value: object, option: str) -> str:
+    # Imported here, so that a verdict on a kernel starts without the models.
+    from bookkit.workloads.language_models.storage import storage
+
+    return storage(str(value), option).name
 
 
 def flag(value: object, option: str) -> bool:

@@ -104,16 +104,16 @@ PANELS = {
         Option("active_parameters", "3e9", read.large_count, "Those that one token uses."),
         Option("layers", "N", parse_count, "With --parameters and --hidden, counts attention too."),
         Option("hidden", "N", parse_count, "The width of the attention: heads × their dimension."),
-        Option("phase", "PHASE", read.as_given, "decode, prefill or train."),
+        Option("phase", "PHASE", read.phase, "decode, prefill or train."),
         Option(
             "context",
             "N",
-            read.as_given,
+            read.context,
             "Tokens in the cache when decoding; otherwise the sequence length.",
         ),
-        Option("weights", "q4_0", read.as_given, "The weights' format, if not --dtype."),
+        Option("weights", "q4_0", read.storage_format, "The weights' format, if not --dtype."),
         Option("weight_bytes", "3.56GiB", _BYTES, "The size of all the weights."),
-        Option("kv_dtype", "fp8", read.as_given, "The KV cache's format. Default: 16 bits."),
+        Option("kv_dtype", "fp8", read.storage_format, "The KV cache's format. Default: 16 bits."),
     ),
 }
 OPTIONS = {option.name: option for panel in PANELS.values() for option in panel}

@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from bookkit.errors import InputError
 from bookkit.judge import judge
 
 LLAMA = {"device": "h100-sxm", "model": "llama-3.1-8b"}
@@ -193,3 +194,50 @@ def test_bad_input_exits_2_and_names_the_cause(cli, options, message):
     status, output, errors = cli("judge", "--device", "t4", *options.split())
     assert (status, output) == (2, "")
     assert message in errors
+
+
+@pytest.mark.parametrize(
+    ("stated", "message"),
+    [
+        ({"context": 0}, "--context must be a whole number from 1"),
+        ({"batch": -1}, "--batch must be"),
+        ({"batch": 1.5}, "--batch must be"),
+        ({"phase": None}, "Give --phase"),
+        ({"phase": "serve"}, "Unknown --phase 'serve'"),
+        ({"parameters": 7}, "Seven billion is 7e9"),
+        ({"parameters": "7 GB"}, "--parameters must be a whole number"),
+        ({"parameters": "nan"}, "--parameters must be a whole number"),
+        ({"parameters": None}, "work of a token is unknown"),
+        ({"active_parameters": "8B"}, "a part of --parameters"),
+        ({"weights": "q9_z"}, "Unknown --weights 'q9_z'"),
+        ({"kv_dtype": "tiny"}, "Unknown --kv-dtype"),
+        ({"weight_bytes": 3.5}, "Check the size and its unit"),
+        ({"weight_bytes": 0}, "--weight-bytes must be positive"),
+        ({"flop": 0}, "--flop must be positive"),
+        ({"layers": 32}, "both --layers and --hidden"),
+        ({"phase": "train", "time": 1}, "needs the step's size"),
+        ({"phase": "train", "rate": "1GB/s"}, "Give tok/s or TFLOP/s"),
+        ({"model": "config.json"}, "both give the size"),
+    ],
+)
+def test_bad_options_name_the_cause(stated, message):
+    with pytest.raises(InputError, match=message):
+        judge(**{"device": "t4", "parameters": 7e9, "phase": "decode", **stated})
+
+
+@pytest.mark.parametrize(
+    ("option", "typed", "in_file"),
+    [
+        ("context", "4k", 4096),
+        ("parameters", "7B", 7e9),
+        ("phase", "tg", "Decode"),
+        ("kv_dtype", "fp16", "f16"),
+        ("weights", "Q4_0", "q4_0"),
+    ],
+)
+def test_an_option_agrees_with_a_file_that_spells_it_otherwise(option, typed, in_file):
+    stated = {"device": "t4", "parameters": 7e9, "phase": "decode"}
+    report = judge([{option: in_file, "tok/s": 10}], **stated | {option: typed})
+    plain = judge(rate="10tok/s", **stated | {option: in_file})
+    assert report.result.fraction_of_bound == plain.result.fraction_of_bound
+    assert not report.warnings

@@ -7,18 +7,16 @@ from typing import Any
 
 from bookkit import units
 from bookkit.errors import InputError
-from bookkit.models.precision import precision_name
 from bookkit.workloads.language_models import catalogue
 from bookkit.workloads.language_models.model import Attention, Experts, Model
-from bookkit.workloads.language_models.step import PHASES, Step
+from bookkit.workloads.language_models.step import Step
 from bookkit.workloads.language_models.storage import Storage, format_in, storage
 from bookkit.workloads.work import Workload
 
 Source = str | Path | Mapping[str, Any]
 
 _FEWEST_PARAMETERS, _MOST_PARAMETERS = 1e4, 1e15
-_PHASE_SPELLINGS = {"decoding": "decode", "training": "train", "tg": "decode", "pp": "prefill"}
-_ACTIVE_IN_NAME = re.compile(r"\bA(\d+(?:\.\d+)?[BM])\b", re.IGNORECASE)
+_ACTIVE_IN_NAME = re.compile(r"\bA(\d+(?:\.\d+)?)([BM])\b", re.IGNORECASE)
 # The names of mixtures, and llama.cpp's architectures that are mixtures without saying so.
 _MIXTURE_IN_NAME = re.compile(
     r"moe|\dx\d|\b\d+e\b|mixtral|gpt.?oss|deepseek.?[v2-9]|llama.?4|qwen3.?next|dbrx|arctic|grok"
@@ -31,14 +29,14 @@ _SIXTEEN_BITS = Storage("16 bits", 16)
 def describe(
     *,
     model: Source | None = None,
-    parameters: float | str | None = None,
-    active_parameters: float | str | None = None,
-    layers: int | str | None = None,
-    hidden: int | str | None = None,
+    parameters: float | None = None,
+    active_parameters: float | None = None,
+    layers: int | None = None,
+    hidden: int | None = None,
     phase: str | None = None,
     dtype: str | None = None,
-    batch: int | str | None = None,
-    context: int | str | None = None,
+    batch: int | None = None,
+    context: int | None = None,
     weights: str | None = None,
     weight_bytes: float | None = None,
     kv_dtype: str | None = None,
@@ -49,16 +47,14 @@ def describe(
 ) -> Workload:
     """Return one step of a model. Its `detail` is the `Step`.
 
+    The options are `judge`'s, each already read. Here they are checked against one another.
     `bytes` is the weights that a step reads, and `flop` one token's work. `measured` is the unit of
     the figure to be judged: "s" for a step's time, or that of a rate.
     """
-    sizes = {"--weight-bytes": weight_bytes, "--bytes": bytes, "--flop": flop}
-    for option, size in sizes.items():
-        if size is not None:
-            units.positive(size, option)
-    dtype = precision_name(dtype) if dtype else None
+    if flop is not None:
+        units.positive(flop, "--flop")
     total = _parameters(parameters, "--parameters")
-    found, notes = _find(model, total, is_sized=any(sizes.values()))
+    found, notes = _find(model, total, is_sized=bool(weight_bytes or bytes or flop))
     stored = _weights(weights, model, found, dtype, is_sized=bool(weight_bytes or bytes))
     if not found.parameters and stored and weight_bytes and phase is not None:
         found = found._replace(parameters=round(8 * weight_bytes / stored.bits))
@@ -68,14 +64,19 @@ def describe(
         found = _with_experts(found, active, notes)
     elif active:
         raise InputError("--active-parameters goes with --parameters. Here it is known already.")
+    if phase is None and found.parameters:
+        raise InputError(
+            "Give --phase: decode (generating), prefill (reading a prompt) or train. "
+            "Their bounds differ a hundredfold."
+        )
     step = Step(
-        phase=_phase(phase, found),
-        model=_with_attention(found, _whole(layers, "--layers"), _whole(hidden, "--hidden")),
+        phase=phase or "decode",
+        model=_with_attention(found, layers, hidden),
         weights=stored or (storage(dtype, "--dtype") if dtype else _SIXTEEN_BITS),
         cache=storage(kv_dtype, "--kv-dtype") if kv_dtype else _SIXTEEN_BITS,
         dtype=dtype,
-        stated_batch=_whole(batch, "--batch"),
-        context=_whole(context, "--context"),
+        stated_batch=batch,
+        context=context,
         stated_size=weight_bytes,
         stated_read=bytes,
         stated_flop=flop,
@@ -87,21 +88,9 @@ def describe(
     return step.workload(_label(step), count, unmasked=measured == "FLOP/s")
 
 
-def _whole(value: int | str | None, option: str) -> int | None:
-    if value is None:
+def _parameters(count: float | None, option: str) -> int | None:
+    if count is None:
         return None
-    if thousands := re.fullmatch(r"(\d{1,6})[kK]", str(value).strip()):
-        value = int(thousands[1]) * 1024
-    return units.parse_count(value, option)
-
-
-def _parameters(value: float | str | None, option: str) -> int | None:
-    if value is None:
-        return None
-    number, suffix = units.split(str(value)) or ("", "?")
-    if suffix and suffix.lower() not in units.COUNT_SUFFIXES:
-        raise InputError(f"{option} must be a number such as 7e9 or 7B, not {str(value)[:40]!r}.")
-    count = units.parse_number(number) * units.COUNT_SUFFIXES.get(suffix.lower(), 1)
     if not _FEWEST_PARAMETERS <= count <= _MOST_PARAMETERS:
         raise InputError(
             f"{option} must lie between {_FEWEST_PARAMETERS:.0e} and {_MOST_PARAMETERS:.0e}, not "
@@ -157,9 +146,11 @@ def _weights(
 
 def _with_experts(model: Model, active: int | None, notes: list[str]) -> Model:
     if active is None and (in_name := _ACTIVE_IN_NAME.search(model.name)):
-        active = _parameters(in_name[1], "The active count in the model's name")
+        number, suffix = in_name.groups()
+        count = float(number) * units.COUNT_SUFFIXES[suffix.lower()]
+        active = _parameters(count, "The active count in the model's name")
         notes.append(
-            f"The name says that {in_name[1]} parameters are active for a token. "
+            f"The name says that {number}{suffix} parameters are active for a token. "
             "--active-parameters states the exact count."
         )
     if active is None:
@@ -182,21 +173,6 @@ def _with_attention(model: Model, layers: int | None, hidden: int | None) -> Mod
     if layers is None or hidden is None:
         raise InputError("Attention is counted from both --layers and --hidden. Give the other.")
     return model._replace(attention=Attention(layers, hidden))
-
-
-def _phase(stated: str | None, model: Model) -> str:
-    if stated is None:
-        if model.parameters:
-            raise InputError(
-                "Give --phase: decode (generating), prefill (reading a prompt) or train. "
-                "Their bounds differ a hundredfold."
-            )
-        return "decode"
-    phase = stated.strip().lower()
-    phase = _PHASE_SPELLINGS.get(phase, phase)
-    if phase not in PHASES:
-        raise InputError(f"Unknown --phase {stated!r}. Choose from {', '.join(PHASES)}.")
-    return phase
 
 
 def _check(step: Step, measured: str | None) -> None:

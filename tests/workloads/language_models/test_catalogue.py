@@ -119,4 +119,4 @@ def test_an_unknown_mixture_needs_its_active_share():
     assert "--active-parameters" in step.notes[0]
     with pytest.raises(InputError, match=r"mixture of experts.*--active-parameters"):
         describe(model="newmoe 120B Q4_0", **stated)
-    assert describe(model="newmoe 120B", active_parameters="12B", **stated).traffic_bytes == 6e9
+    assert describe(model="newmoe 120B", active_parameters=12e9, **stated).traffic_bytes == 6e9

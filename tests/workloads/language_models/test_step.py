@@ -1,6 +1,5 @@
 import pytest
 
-from bookkit.errors import InputError
 from bookkit.models import language_model
 from bookkit.workloads.language_models import describe
 from bookkit.workloads.language_models.storage import storage
@@ -13,7 +12,7 @@ def llama(phase="decode", **stated):
 
 
 def test_decoding_reads_the_weights_once_and_each_sequences_cache():
-    work = llama(dtype="bf16", batch=8, context="4k")
+    work = llama(dtype="bf16", batch=8, context=4096)
     assert work.traffic_bytes == 2 * ACTIVE + 8 * 4096 * KV
     assert work.flop == 8 * (2 * ACTIVE + 4 * 32 * 4096 * 4096)
     assert work.detail.memory_bytes == 2 * TOTAL + 8 * 4096 * KV
@@ -35,7 +34,7 @@ def test_training_has_traffic_only_once_the_step_is_known():
 
 
 def test_the_chapters_weights_alone_are_the_same_count():
-    work = describe(parameters="7B", phase="decode", batch=300)
+    work = describe(parameters=7e9, phase="decode", batch=300)
     seconds = max(work.flop / 1e15, work.traffic_bytes / 4e12)
     assert 300 / seconds == language_model.decoding_rate(7e9, 2, 300, 1e15, 4e12)
     assert describe(parameters=7e9, phase="train").flop == language_model.training_rate(7e9, 1)
@@ -95,31 +94,3 @@ def test_mxfp4_holds_the_experts_alone():
 def test_bytes_alone_are_a_step_of_decoding():
     work = describe(bytes=4e9, measured="token/s")
     assert (work.kind.name, work.flop, work.traffic_bytes) == ("decode", None, 4e9)
-
-
-@pytest.mark.parametrize(
-    ("stated", "message"),
-    [
-        ({"context": 0}, "--context must be a whole number from 1"),
-        ({"batch": -1}, "--batch must be"),
-        ({"batch": 1.5}, "--batch must be"),
-        ({"phase": None}, "Give --phase"),
-        ({"phase": "serve"}, "Unknown --phase 'serve'"),
-        ({"parameters": 7}, "Seven billion is 7e9"),
-        ({"parameters": "7 GB"}, "--parameters must be a number such as"),
-        ({"parameters": "nan"}, "--parameters must be a number"),
-        ({"parameters": None}, "work of a token is unknown"),
-        ({"active_parameters": "8B"}, "a part of --parameters"),
-        ({"weights": "q9_z"}, "Unknown --weights 'q9_z'"),
-        ({"kv_dtype": "tiny"}, "Unknown --kv-dtype"),
-        ({"weight_bytes": 3.5}, "Check the size and its unit"),
-        ({"weight_bytes": 0}, "--weight-bytes must be positive"),
-        ({"layers": 32}, "both --layers and --hidden"),
-        ({"phase": "train", "measured": "s"}, "needs the step's size"),
-        ({"phase": "train", "measured": "B/s"}, "Give tok/s or TFLOP/s"),
-        ({"model": "config.json"}, "both give the size"),
-    ],
-)
-def test_bad_input_names_the_cause(stated, message):
-    with pytest.raises(InputError, match=message):
-        describe(**{"parameters": 7e9, "phase": "decode", **stated})
