@@ -48,14 +48,13 @@ class Sweep:
     def size_for_share(self) -> int | None:
         """That amount as the order of one square product, or as a vector's length."""
         first, amount = self.results[0], self.amount_for_share
-        kernel, dtype = first.kernel, first.work.dtype
-        if not (amount and kernel and dtype) or set(kernel.options) - {"batch"}:
+        kernel, work = first.kernel, first.work
+        if not (amount and kernel) or set(kernel.options) - {"batch"}:
             return None
         if not (kernel.is_square or len(kernel.dimensions) == 1):
             return None
-        unit = kernel.workload((1,), dtype, batch=self.batch)
-        smallest = (unit.flop if self.unit == "FLOP" else unit.traffic_bytes) or 1
-        return round(math.pow(amount / smallest, 1 / len(kernel.dimensions)))
+        of_size_one = _amount(first, self.unit) / math.prod(work.shape) * self.batch / work.batch
+        return round(math.pow(amount / of_size_one, 1 / len(kernel.dimensions)))
 
     def steps(self) -> list[Step]:
         """The working that reports the fixed cost and the plateau."""

@@ -84,6 +84,28 @@ def test_a_streaming_sweep_has_a_plateau_in_bytes():
     assert fit["size_for_80_percent"] == 10_000
 
 
+@pytest.mark.parametrize(
+    "work",
+    [
+        {"kernel": "gemm"},
+        {"kernel": "gemm", "backward": True},
+        {"kernel": "gemm", "batch": 4},
+        {"kernel": "copy", "out_dtype": "fp64"},
+    ],
+)
+def test_the_size_for_80_percent_counts_as_the_sweep_does(work):
+    """At that size, the work takes four times the fixed cost."""
+    options = {"peak": 2e13, "bandwidth": 1e15, "dtype": "fp32", **work}
+    base = 4 if work["kernel"] == "gemm" else 64
+
+    def working(size):
+        return 2 * judge(shape=size, **options).result.bound_seconds
+
+    rows = [{"n": base**p, "time_s": 1e-4 + working(base**p)} for p in range(2, 8)]
+    size = judge(rows, **options).sweep.size_for_share
+    assert working(size) == pytest.approx(4e-4, rel=0.01)
+
+
 def test_a_sweep_across_cache_levels_does_not_fit():
     report = judge(copies(lambda size: size / (2e11 if size < 1e6 else 1e10)), **COPY)
     assert not report.sweep.fits and "does not fit" in report.text()
