@@ -7,7 +7,8 @@ from bookkit.models.precision import STORAGE_BYTES
 
 def from_datasheet(device: Device, need: Need, unit: str | None, required: bool) -> Roofs:
     """`required` says that there is no bound without a peak."""
-    cores = int(device.cores.base) if device.cores and device.kind == "cpu" else None
+    processors = int(device.cores.base) if device.cores else None
+    cores = processors if device.kind == "cpu" else None
     used = min(need.threads, cores) if need.threads and cores else None
     scale = used / cores if used and cores else 1.0
     whole, notes = _peak(device, need, unit, required)
@@ -31,6 +32,7 @@ def from_datasheet(device: Device, need: Need, unit: str | None, required: bool)
         notes=notes,
         datasheet=device,
         cores=cores,
+        processors=processors,
         one_thread_peak=whole.value / cores if whole and cores else None,
         other_peaks=tuple(Roof(fact.base * scale, fact.name) for fact in others),
         dense_peak=whole.value if whole else None,

@@ -155,6 +155,7 @@ def _times(roofs: Roofs, count: int) -> Roofs:
             )
             for level in roofs.levels
         ),
+        processors=roofs.processors and roofs.processors * count,
         one_thread_peak=total(roofs.one_thread_peak),
         one_thread_bandwidth=total(roofs.one_thread_bandwidth),
         other_peaks=roofs.other_peaks and tuple(map(more, roofs.other_peaks)),

@@ -81,6 +81,9 @@ class Roofs:
     datasheet: Device | None = None
     threads: int | None = None
     cores: int | None = None
+    """One CPU's."""
+    processors: int | None = None
+    """Those among which accelerators share a product's tiles."""
     one_thread_peak: float | None = None
     one_thread_bandwidth: float | None = None
     other_peaks: tuple[Roof, ...] | None = None

@@ -153,6 +153,14 @@ def test_process_startup_needs_a_whole_process_and_a_short_gap(fixtures, tmp_pat
     assert "process-startup" not in causes({"observation": slow, **options})
 
 
+def test_a_small_product_may_pay_a_fixed_cost_or_underfill_the_gpu():
+    """Chapters 5 and 13 cannot tell which at order 512. At 1024 the smaller tiles fill it."""
+    first, second, *_ = judge(**gemm(512, time="19.6us", device="h100-sxm")).result.causes
+    assert (first.id, second.id) == ("fixed-cost", "few-tiles")
+    assert second.evidence.startswith("Tiles of 128×64 make 32 for 132 processors")
+    assert causes(gemm(1024, time="56us", device="h100-sxm")).index("few-tiles") >= 3
+
+
 def test_a_dense_catalogue_peak_is_never_called_sparse():
     assert "sparse-peak" not in causes({"device": "h100-sxm", "dtype": "bf16", "rate": "480TFLOPS"})
 

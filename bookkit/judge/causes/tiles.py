@@ -6,10 +6,13 @@ from bookkit.judge.causes.clue import Clue, Guide
 from bookkit.judge.roofs import ABOVE
 from bookkit.judge.sections import SECTIONS
 from bookkit.judge.verdict import Assessment
-from bookkit.workloads.kernel import Call
+from bookkit.workloads.kernel import Call, Output
 
 TILE = 128
 """The side of the usual tile of the output."""
+TILES = ((TILE, TILE), (TILE, TILE // 2), (TILE // 2, TILE // 2))
+"""The same, and the smaller ones to which a library turns for a small product."""
+UNDERFILLED = 0.8
 ALIGNMENT_BYTES = 16
 """What NVIDIA's guide to matrix products asks of each size, for the fastest kernels."""
 
@@ -78,23 +81,31 @@ def unaligned_shape(result: Assessment) -> Clue | None:
     )
 
 
+def _tiling(output: Output, tile: tuple[int, int], processors: int) -> tuple[int, float]:
+    """The number of tiles, and the share of the time for which they keep the processors busy."""
+    tiles = output.copies * ceil(output.rows / tile[0]) * ceil(output.columns / tile[1])
+    return tiles, tiles / (ceil(tiles / processors) * processors)
+
+
 @FEW_TILES.when("below-bound")
 def few_tiles(result: Assessment) -> Clue | None:
-    call, kernel, device = _library_call(result), result.kernel, result.roofs.datasheet
-    if not (call and kernel and kernel.output and device and device.cores):
+    call, kernel, processors = _library_call(result), result.kernel, result.roofs.processors
+    if not (call and kernel and kernel.output and processors):
         return None
-    rows, columns, copies = kernel.output(**call.sizes)
-    tiles = copies * ceil(rows / TILE) * ceil(columns / TILE)
-    processors = int(device.cores.base) * result.count
-    waves = ceil(tiles / processors)
-    filled = tiles / (waves * processors)
-    if filled > 0.8:
+    output = kernel.output(**call.sizes)
+    tile, (tiles, filled) = TILES[0], _tiling(output, TILES[0], processors)
+    if filled > UNDERFILLED:
         return None
-    # Smaller tiles, or a split of the inner dimension, can do better than this.
+    # A time too short for one tile may fit a smaller one, or a split of the inner dimension.
+    for smaller in TILES[1:]:
+        more, fuller = _tiling(output, smaller, processors)
+        if ABOVE * filled < result.fraction <= ABOVE * fuller and fuller <= UNDERFILLED:
+            tile, tiles, filled = smaller, more, fuller
     explains = 0.5 <= result.fraction / filled <= ABOVE
     return Clue(
         0.84 if explains else 0.58 if result.fraction < filled else 0.4,
-        "Tiles of 128 a side make {} for {} processors, which are then busy {} of the time.",
+        "Tiles of {} make {} for {} processors, which are then busy {} of the time.",
+        f"{tile[0]}×{tile[1]}",
         (tiles, ""),
         (processors, ""),
         (filled, "fraction"),
