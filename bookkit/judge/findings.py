@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from statistics import median
 
-from bookkit.judge.causes import Cause, traces
+from bookkit.judge.causes import Cause, first_of_each, traces
 from bookkit.judge.causes.clue import Clue
 from bookkit.judge.causes.models import COMMUNICATION, HOST_BOUND, INPUT_PIPELINE
 from bookkit.judge.causes.overheads import SMALL_LAUNCHES
@@ -42,11 +42,11 @@ def findings_of(timeline: Timeline, results: Results) -> tuple[Cause, ...]:
         *_slowest(others),
     ]
     found.sort(key=lambda cause: -cause.clue.weight)
-    first_of_each = {cause.experiment: cause for cause in reversed(found)}
     least = WORTH_SAYING * timeline.span_seconds
-    kept = [c for c in found if first_of_each[c.experiment] is c and c.clue.weight >= least]
+    weighty = (cause for cause in found if cause.clue.weight >= least)
+    kept = first_of_each(weighty, key=lambda cause: cause.experiment)
     if kept or not any(result.verdict for result in results):
-        return tuple(kept)
+        return kept
     clue = Clue(0, "No cause has {} of the span at stake.", (WORTH_SAYING, "fraction"))
     return (Cause(traces.AT_THE_BOUND, clue),)
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from bookkit.errors import InputError
-from bookkit.judge.causes import Cause, causes_of, traces
+from bookkit.judge.causes import Cause, causes_of, first_of_each, traces
 from bookkit.judge.causes.clue import Clue
 from bookkit.judge.causes.memory import POOR_REUSE
 from bookkit.judge.causes.tiles import KERNEL_CHOICE
@@ -78,8 +78,7 @@ class OperatorResult(Result):
         for cause in ranked:
             if cause.guide is KERNEL_CHOICE:
                 cause.clue.experiment = _TUNING.get(self.record.group)
-        strongest = {cause.id: cause for cause in reversed(ranked)}
-        return tuple(cause for cause in ranked if strongest[cause.id] is cause)
+        return first_of_each(ranked)
 
     def short_name(self, width: int) -> str:
         """Its name within `width`. The shape gives way last, since it tells rows apart."""

@@ -1,13 +1,13 @@
 """Causes of a gap between a measurement and its bound. Each module here holds some."""
 
 import pkgutil
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from importlib import import_module
+from operator import attrgetter
 
 from bookkit.judge.causes.clue import GUIDES, RULES, Clue, Guide
 from bookkit.judge.verdict import Assessment
-
-__all__ = ["GUIDES", "Cause", "causes_of"]
 
 for _module in pkgutil.iter_modules(__path__):
     import_module(f"{__name__}.{_module.name}")
@@ -41,7 +41,13 @@ def causes_of(result: Assessment) -> tuple[Cause, ...]:
     rules = RULES.get((result.work.kind.family, result.verdict), ())
     found = [Cause(guide, clue) for guide, rule in rules if (clue := rule(result)) is not None]
     found.sort(key=lambda cause: (-cause.clue.weight, cause.guide.id))
-    strongest: dict[str, Cause] = {}
-    for cause in found:
-        strongest.setdefault(cause.guide.id, cause)
-    return tuple(strongest.values())
+    return first_of_each(found)
+
+
+def first_of_each(
+    causes: Iterable[Cause], key: Callable[[Cause], str] = attrgetter("guide.id")
+) -> tuple[Cause, ...]:
+    first: dict[str, Cause] = {}
+    for cause in causes:
+        first.setdefault(key(cause), cause)
+    return tuple(first.values())

@@ -113,7 +113,7 @@ def faster_unit(result: Assessment) -> Clue | None:
     return _share_of(weight, rate, min(enough))
 
 
-@BOOST_CLOCK.when("above-bound")
+@BOOST_CLOCK.when("above-bound", families=("kernel", "model"))
 def boost_clock(result: Assessment) -> Clue | None:
     roofs, share = result.roofs, result.compute_share or 0
     if is_within_a_cards_own_clock(result):

@@ -3,7 +3,7 @@
 from bookkit.judge.causes import arithmetic, threads
 from bookkit.judge.causes.clue import Clue, Guide
 from bookkit.judge.causes.links import NODE_DEVICES
-from bookkit.judge.causes.model_counts import EXPERTS, RECOMPUTATION, RECOMPUTED, for_models, share
+from bookkit.judge.causes.model_rule import for_models, share
 from bookkit.judge.causes.overheads import PROCESS_STARTUP, SMALL_LAUNCHES
 from bookkit.judge.causes.traces import UNFUSED_OPERATORS
 from bookkit.judge.model_figures import ModelFigures
@@ -180,28 +180,6 @@ def host_runs_too_many_threads(result: Assessment, figures: ModelFigures) -> Clu
     )
 
 
-@for_models(EXPERTS, "below-bound")
-def a_batch_reads_more_experts(result: Assessment, figures: ModelFigures) -> Clue | None:
-    step, expected, seconds = figures.step, figures.expected_bound_seconds, result.seconds
-    if not step.model.experts:
-        return None
-    if expected and seconds:
-        return Clue(
-            0.92 if expected / seconds >= 0.8 * result.near else 0.74,
-            "Its {} tokens do not choose the same experts. At random they read {}, and this is {} "
-            "of what that allows.",
-            (step.tokens, ""),
-            (step.expected_read_weights, "B"),
-            share(expected / seconds),
-            experiment="Give every sequence the same tokens: the rate should then rise.",
-        )
-    return Clue(
-        0.64,
-        "Each expert gets a small product, with routing and sorting around it.",
-        experiment="Look in a profile for a loop over the experts; use a fused or grouped kernel.",
-    )
-
-
 @for_models(COMMUNICATION, "below-bound")
 def communication(result: Assessment, figures: ModelFigures) -> Clue | None:
     count, link, peak = result.count, result.roofs.link, result.peak_flop_per_second
@@ -242,15 +220,6 @@ def pipeline_bubbles(result: Assessment, figures: ModelFigures) -> Clue | None:
     )
 
 
-@for_models(RECOMPUTATION, "below-bound")
-def recomputation(result: Assessment, figures: ModelFigures) -> Clue | None:
-    if figures.step.phase != "train":
-        return None
-    fraction = result.fraction * RECOMPUTED
-    template = "A second forward pass is not counted in MFU. With it, the devices are at {}."
-    return Clue(0.82 if fraction >= result.near else 0.58, template, share(fraction))
-
-
 @for_models(INPUT_PIPELINE, "below-bound")
 def input_pipeline(result: Assessment, figures: ModelFigures) -> Clue | None:
     if figures.step.phase != "train":
@@ -286,6 +255,3 @@ def slower_unit(result: Assessment, figures: ModelFigures) -> Clue | None:
         clue.weight = min(clue.weight, 0.7 if figures.step.phase == "train" else 0.55)
         clue.experiment = "See in a profile which unit and precision its products use."
     return clue
-
-
-threads.SINGLE_THREAD.when("below-bound", families=("model",))(threads.single_thread)

@@ -37,7 +37,7 @@ def more_threads(result: Assessment) -> Clue | None:
     return Clue(0.86, template, (roofs.threads, ""), (roofs.cores, ""))
 
 
-@SINGLE_THREAD.when("below-bound")
+@SINGLE_THREAD.when("below-bound", families=("kernel", "model"))
 def single_thread(result: Assessment) -> Clue | None:
     roofs, fraction = result.roofs, result.fraction
     if roofs.is_accelerator or roofs.threads or roofs.cores == 1:
