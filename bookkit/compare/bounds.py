@@ -7,11 +7,12 @@ from bookkit.compare.benchmark import ANY_RATE, Benchmark
 from bookkit.compare.matching import Pair
 from bookkit.compare.wording import quoted
 from bookkit.errors import InputError
-from bookkit.judge.gather import gather, work_options
+from bookkit.judge.gather import gather
 from bookkit.judge.machines import Machine
 from bookkit.judge.operator_result import judge_operator
 from bookkit.judge.options import OPTIONS, SEEN, checked, names_in
 from bookkit.judge.result import Result
+from bookkit.judge.statement import work_options
 from bookkit.readers.pytorch_trace.records import OperatorRecord
 from bookkit.units import Quantity
 

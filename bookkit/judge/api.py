@@ -9,12 +9,13 @@ from typing import TYPE_CHECKING
 
 from bookkit.devices import reported_device
 from bookkit.errors import InputError
-from bookkit.judge.gather import gather, pick, work_options
+from bookkit.judge.gather import gather, pick
 from bookkit.judge.machines import Machine
 from bookkit.judge.measurement import Measurement
 from bookkit.judge.options import OPTIONS, SEEN, Stated, checked, names_in
 from bookkit.judge.report import Report
 from bookkit.judge.result import Result
+from bookkit.judge.statement import work_options
 from bookkit.judge.sweep import fit_sweeps
 from bookkit.judge.verdict import MissingRoofError
 from bookkit.readers import Reading, Record, collector_paused, read_file, read_rows

@@ -22,6 +22,10 @@ _BY_WORD: dict[str, Kernel | Collective] = BY_WORD | {
 }
 
 
+class MissingShapeError(InputError):
+    """Its message is left open, for the other ways in which a file may give one."""
+
+
 def kind_named(name: object) -> Kernel | Collective | None:
     """The kernel or collective of this name, whatever its letter case and hyphens."""
     return _BY_WORD.get(
@@ -77,8 +81,8 @@ def _kernel(kernel: Kernel, stated: Stated, rate_unit: str | None) -> Workload:
             return Workload(
                 kernel, kernel.name, dtype=dtype, is_product=kernel.is_product, count=count
             )
-        raise InputError(
-            f"the kernel {kernel.name} needs a shape. Give --shape {kernel.shape_form}."
+        raise MissingShapeError(
+            f"the kernel {kernel.name} needs a shape. Give --shape {kernel.shape_form}"
         )
     if dtype is None:
         raise InputError(

@@ -8,7 +8,7 @@ from bookkit.errors import InputError
 from bookkit.judge import arguments
 from bookkit.readers.parameters import parameter_name
 from bookkit.readers.record import Record
-from bookkit.units import display, parse_count
+from bookkit.units import display
 from bookkit.workloads.kernel import Kernel
 from bookkit.workloads.work import Kind, Shape, shape_text
 
@@ -17,7 +17,6 @@ _KEYED = re.compile(
     r"([A-Za-z][A-Za-z_]{0,30})[=:]\s*([\w.]+)"
     r"|(?<![A-Za-z\d])([MNKmnk]|batch|heads?|(?<=-)d)(\d+)(?![A-Za-z])"
 )
-_EACH_SIZE = "Each size of a shape, in elements,"
 _ALONE = ("m", "k", "n", "size", "length", "dimension")
 _BYTES = re.compile(r"(?<![\d.])\d[\d.]{0,20} ?(?:[kKMGT]i?B|B\b|bytes)(?![a-z])")
 # A number that is not part of a word or a version: not the 32 of fp32, nor the 11 of python3.11.
@@ -38,7 +37,7 @@ def parse_shape(shape: object, kind: Kind) -> Shape:
             if not is_flat:
                 raise InputError(f"{shape!r} could be one size or several. Separate sizes with x.")
             shape = shape.replace(",", "")
-    sizes = arguments.sizes(shape, _EACH_SIZE)
+    sizes = arguments.sizes(shape, "Each size of a shape, in elements,")
     if isinstance(kind, Kernel):
         return kind.full_shape(sizes)
     if len(sizes) > 1:
@@ -134,16 +133,9 @@ def _bytes_for_elements(stated: str, kernel: Kernel) -> InputError:
     )
 
 
-def _is_digits(value: object) -> bool:
-    return isinstance(value, str) and value.isdecimal()
-
-
 def shape_of(record: Record, kernel: Kernel) -> Shape | None:
     """The shape in a benchmark's parameters, else in its name."""
     parameters, name = record.parameters, record.name
-    if tuple(parameters) == kernel.dimensions and all(map(_is_digits, parameters.values())):
-        # Most rows of a long table are just this.
-        return tuple([parse_count(size, _EACH_SIZE) for size in parameters.values()])
     if record.calls is not None:
         # The numbers in a profiled kernel's name are its tiles.
         name = ""
