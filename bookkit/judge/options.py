@@ -111,7 +111,7 @@ PANELS = {
             read.context,
             "Tokens in the cache when decoding; otherwise the sequence length.",
         ),
-        Option("weights", "q4_0", read.storage_format, "The weights' format, if not --dtype."),
+        Option("weights", "q4_0", read.as_given, "The weights' format, if not --dtype."),
         Option("weight_bytes", "3.56GiB", _BYTES, "The size of all the weights."),
         Option("kv_dtype", "fp8", read.storage_format, "The KV cache's format. Default: 16 bits."),
     ),

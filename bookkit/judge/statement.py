@@ -130,7 +130,9 @@ def _agree(stated: Stated, name: str, cell: object, warnings: dict[str, None]) -
     value = option.read(cell, name)
     given = stated.setdefault(name, value)
     # FP32 arrays are what a TF32 product takes.
-    if given == value or str(given) == str(value) or (value, given) == ("fp32", "tf32"):
+    if given == value or (value, given) == ("fp32", "tf32"):
+        return
+    if str(given).casefold() == str(value).casefold():
         return
     own, other = _text(name, value), _text(name, given)
     if name not in _CORRECTIONS:

@@ -41,6 +41,9 @@ class Formula:
         ((powers, factor),) = Formula.of(other).terms.items()
         return self * Formula([(tuple((name, -power) for name, power in powers), 1 / factor)])
 
+    def __rtruediv__(self, other: float) -> "Formula":
+        return Formula.of(other) / self
+
     __radd__ = __add__
     __rmul__ = __mul__
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from importlib import import_module
 from operator import attrgetter
 
-from bookkit.judge.causes.clue import GUIDES, RULES, Clue, Guide
+from bookkit.judge.causes.clue import RULES, Clue, Guide
 from bookkit.judge.verdict import Assessment
 
 for _module in pkgutil.iter_modules(__path__):
