@@ -3,6 +3,8 @@
 from functools import cache
 from typing import Any
 
+#: Matches what may stand between two braces, nested up to two deep.
+BRACED = r"(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*"
 _SPECIAL = {character: f"\\{character}" for character in "&%$#_"} | {
     "\\": r"\textbackslash{}",
     # BibTeX counts even escaped braces, so a lone one would end the field.

@@ -16,7 +16,7 @@ from bookkit.registry.conditions import Comparison, Constant, Operation, Path, T
 
 _LookUp = Callable[[str], list[tuple[str, Field]]]
 
-_BARE_UNITS = ("", "count", "fraction", "ratio")
+BARE_UNITS = ("", "count", "fraction", "ratio")
 _TIMES = ("s", "cycle")
 _NAMES_A_SPEED = re.compile(r"speedup|fraction_of_(?:the_)?(?:peak|roof|bound)")
 _NAMES_A_TIME = re.compile(r"slowdown|time_ratio")
@@ -176,7 +176,7 @@ def _measured(name: str, field: Field) -> _Value:
         raise InputError(f"{name} is not a number. Compare text, true or false with == alone.")
     number, unit = units.to_base(field.value, field.unit or "")
     above, *below = unit.split("/")
-    powers = Counter([] if above in _BARE_UNITS else [above])
+    powers = Counter([] if above in BARE_UNITS else [above])
     powers.subtract(below)
     if above in _TIMES or (not powers and _NAMES_A_TIME.search(name)):
         pace = -1

@@ -15,7 +15,7 @@ from bookkit.book.prose import check_book
 from bookkit.book.prose.links import Target, find_links, parse_target, strip_links
 from bookkit.book.prose.matching import mismatch
 from bookkit.book.prose.names import Names, is_quantity
-from bookkit.home import Book
+from bookkit.home import Book, packaged_book
 from bookkit.registry import Registry
 
 QUICK = settings(derandomize=True, deadline=None, max_examples=150, database=None)
@@ -162,7 +162,7 @@ def test_a_windows_checkout_reads_the_same(tmp_path):
 
 
 def test_the_list_of_names_holds_no_quantity(tmp_path):
-    assert Names().findings == []
+    assert Names(packaged_book()).findings == []
     for name in ("512", "64-bit", "80 GB", "7B", "2x", "order 512", "30x30", "16 lanes", "N=4"):
         assert is_quantity(name), name
     (tmp_path / "names.txt").write_text("# A comment\nFP32\n141 GB/s\n")

@@ -13,12 +13,13 @@ from bookkit.book.formulas.model import FormulaError, Model, models_in
 from bookkit.book.formulas.notation import RELATION
 from bookkit.errors import InputError
 from bookkit.home import Book
+from bookkit.tex import BRACED
 
 if TYPE_CHECKING:
     from bookkit.book.formulas.statements import Grounds
 
 UNCHECKED = "unchecked-formula"
-_BOUND_NUMBER = re.compile(r"\\href\s*\{([^{}]*)\}\s*\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*\}")
+_BOUND_NUMBER = re.compile(rf"\\href\s*\{{([^{{}}]*)\}}\s*\{{{BRACED}\}}")
 
 
 @dataclass

@@ -9,12 +9,11 @@ import sympy
 from bookkit.book.formulas.evaluation import value_at
 from bookkit.book.formulas.model import FormulaError, Limit, Point, Rough, describe
 from bookkit.book.formulas.notation import latex_of
-from bookkit.book.formulas.parsing import OVER, Chain
+from bookkit.book.formulas.parsing import OVER, SIGNS, Chain
 
 EXACT = 1e-7
 #: Under 1/16, so that ≈ tells each coefficient that needs no link from the next.
 APPROXIMATE = 0.03
-_SIGNS = {"<": -1, "≤": -1, "≲": -1, ">": 1, "≥": 1, "≳": 1}
 _WRITTEN = {(-1, True): "<", (-1, False): r"\le", (1, True): ">", (1, False): r"\ge"}
 
 
@@ -116,7 +115,7 @@ def _hold_limit(
     if len(signs) != 1:
         raise _wrong(f"Neither of {shown(left)} and {shown(right)} is always the larger.")
     sign = signs.pop()
-    if sign != _SIGNS[relation] or (relation not in "≲≳" and strict != (relation in "<>")):
+    if sign != SIGNS[relation] or (relation not in "≲≳" and strict != (relation in "<>")):
         raise _wrong(f"Write {shown(left)} {_WRITTEN[sign, strict]} {shown(right)}.")
 
 
@@ -127,7 +126,7 @@ def _hold_theorem(left: Any, relation: str, right: Any, points: Sequence[Point])
         pair = value_at(left, point), value_at(right, point)
         meets = pair[0] == pair[1] if relation in "<>" else _close(*pair, tolerance)
         met += meets
-        if not (relation not in "<>" if meets else (pair[0] - pair[1]) * _SIGNS[relation] > 0):
+        if not (relation not in "<>" if meets else (pair[0] - pair[1]) * SIGNS[relation] > 0):
             raise _wrong(_example(left, right, point, pair))
     if met == len(points):
         raise _wrong(

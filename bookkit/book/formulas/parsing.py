@@ -33,6 +33,8 @@ RELATIONS = {
     r"\gtrsim": "≳",
     r"\propto": "∝",
 }
+#: The sign of the left side less the right, for each relation that fixes one.
+SIGNS = {"=": 0, "≈": 0, "<": -1, "≤": -1, "≲": -1, ">": 1, "≥": 1, "≳": 1}
 #: `sum_over(term, index, first, last)`, and so on. Without limits, one runs over whole lists.
 OVER = {name: sympy.Function(f"{name}_over") for name in ("sum", "prod", "max", "min")}
 _GCD, _LCM = sympy.Function("gcd"), sympy.Function("lcm")

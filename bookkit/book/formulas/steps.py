@@ -9,9 +9,7 @@ import sympy
 
 from bookkit.book.formulas.evaluation import value_at
 from bookkit.book.formulas.model import POINT_COUNT, FormulaError, Limit, Point, draw
-from bookkit.book.formulas.parsing import Chain
-
-_SIDES = {"=": 0, "≈": 0, "<": -1, "≤": -1, "≲": -1, ">": 1, "≥": 1, "≳": 1}
+from bookkit.book.formulas.parsing import SIGNS, Chain
 
 
 def points_where(premises: Sequence[Chain], others: Sequence[Chain]) -> list[Point]:
@@ -38,7 +36,7 @@ def _follow(rules: Iterable[Any], given: dict[str, float], chance: random.Random
         if not 0 < value < math.inf:
             return None
         rises = value_at(excess, point, {**point.edge, name: value * 1.001}) > 0
-        side = _SIDES[relation] * (1 if rises else -1)
+        side = SIGNS[relation] * (1 if rises else -1)
         results[name] = Limit(value, side, relation in "<>") if side else value
     return results
 
@@ -50,7 +48,7 @@ def _rules(premises: Sequence[Chain]) -> list[Any]:
     for chain in premises:
         relation = next((each for each in chain.relations if each != "="), "=")
         left, right = chain.sides[0], chain.sides[-1]
-        if not chain.relations or left is None or relation not in _SIDES:
+        if not chain.relations or left is None or relation not in SIGNS:
             continue
         excess = sympy.Add(left, sympy.Mul(-1, right, evaluate=False), evaluate=False)
         if solved := _solved(left, right, excess, used):

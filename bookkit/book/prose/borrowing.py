@@ -3,8 +3,8 @@
 import re
 
 from bookkit import units
+from bookkit.book.prose.passages import BOUND
 from bookkit.book.prose.shown import read_shown, read_unit
-from bookkit.book.prose.tex import BOUND
 from bookkit.book.prose.vocabulary import SCALES, UNIT, any_of
 
 _RANGE = re.compile(r"[\s-]*(?:to|–|—|-|--|±|\\pm|\\text\{\s*(?:to|–|--?)\s*\})\s*")

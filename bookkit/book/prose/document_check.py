@@ -5,14 +5,14 @@ from itertools import islice
 from pathlib import Path
 
 from bookkit.book.prose import documents, latex, macros, markdown, pages
-from bookkit.book.prose.links import Target, parse_target
+from bookkit.book.prose.context import Context, Reporter
+from bookkit.book.prose.links import Target
 from bookkit.book.prose.numerals import quantities
 from bookkit.book.prose.report import Place, Problem
-from bookkit.book.prose.text_check import LONGEST_TEXT, Context, TextCheck
+from bookkit.book.prose.text_check import LONGEST_TEXT, TextCheck, Unbound
 from bookkit.errors import InputError
 from bookkit.files import read_text
 from bookkit.registry import Field
-from bookkit.tex import escape_to_ascii
 
 SIZE_LIMIT = 8 * 2**20
 _RULES_OF_PAGES = ("missing-alt", "missing-caption", "wrong-reference")
@@ -32,35 +32,22 @@ class _BoundOnly(TextCheck):
     def _unchecked_formula(self, line: int, problem: Problem) -> None:
         pass
 
-    def _unbound(
-        self,
-        text: str,
-        line: int,
-        code: str = "unbound-number",
-        in_math: bool = False,
-        borrowed: str | None = None,
-    ) -> None:
-        if any(quantities(f"{text} {borrowed or ''}")):
-            if self._context.strict:
-                super()._unbound(text, line, code, in_math, borrowed)
-            else:
-                self._context.report.unbound.append(self._place._replace(line=line))
-
-    def _link(self, target: str, text: str, in_math: bool) -> str:
-        bound = parse_target(target)
-        if bound is None or not documents.is_latex(Path(self._place.file)):
-            return super()._link(target, text, in_math)
-        name = target.removeprefix("claim:").partition("#")[0]
-        return f"\\claimed{{{name}}}{{{bound.field}}}{{{escape_to_ascii(text)}}}"
+    def _unbound(self, number: Unbound) -> None:
+        if not any(quantities(f"{number.text} {number.borrowed or ''}")):
+            return
+        if not self.context.strict:
+            self.context.report.unbound.append(self.at(number.line))
+        elif documents.is_latex(Path(self.place.file)):
+            super()._unbound(number._replace(form="latex"))
+        else:
+            super()._unbound(number)
 
 
 class DocumentCheck:
     """Checks files, with what they read in and the macro files from which they take numbers."""
 
-    def __init__(
-        self, context: Context, root: Path, printed: Mapping[Target, Field] | None = None
-    ) -> None:
-        self._context, self._root, self._printed = context, root, printed or {}
+    def __init__(self, context: Context, printed: Mapping[Target, Field] | None = None) -> None:
+        self._context, self._root, self._printed = context, context.root, printed or {}
         self._seen: set[Path] = set()
         self._defined: set[Target] = set()
 
@@ -79,7 +66,7 @@ class DocumentCheck:
             if not macros.is_exported(target):
                 remedy = "Its name cannot be a macro's: use \\claimed."
             problem = Problem("stale-macros", f"No macro file has {target}. {remedy}")
-            TextCheck(self._context, use.place).add(use.place.line, problem)
+            Reporter(self._context, use.place).add(use.place.line, problem)
 
     def _file(self, path: Path, named: bool) -> None:
         if (resolved := path.resolve()) in self._seen:
@@ -94,7 +81,7 @@ class DocumentCheck:
         except InputError as error:
             cause = str(error).removeprefix(f"{path}: ")
             if named or documents.may_bind(path):
-                TextCheck(self._context, Place(name)).add(None, Problem("unreadable-page", cause))
+                Reporter(self._context, Place(name)).add(None, Problem("unreadable-page", cause))
             else:
                 report.left_out.append(f"{name} (it binds nothing, and is not readable as text)")
             return

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from bookkit import units
 from bookkit.book.prose import comparatives
-from bookkit.book.prose.links import FINDING, NO_FINDING, Link, Target
+from bookkit.book.prose.links import NO_FINDING, Form, Link, Target
 from bookkit.book.prose.passages import Passage
 from bookkit.book.prose.report import Problem
 from bookkit.book.prose.sources import Sources
@@ -89,15 +89,10 @@ def _is_speedup(passage: Passage, offset: int, words: str, sources: Sources) -> 
 
 
 def _remedy(passage: Passage, offset: int, words: str, links: list[Link], sources: Sources) -> str:
-    def written(target: Target | None) -> str:
-        if links[0].form in ("markdown", "math"):
-            return f"[{words}]({target or NO_FINDING})"
-        name, field = (target.id, f"{FINDING}{target.finding}") if target else (NO_FINDING.id, "")
-        return f"\\claimed{{{name}}}{{{field}}}{{{words}}}"
-
+    form: Form = "markdown" if links[0].form in ("markdown", "math") else "latex"
     ids = list(dict.fromkeys(link.target.id for link in links if link.target.scheme == "claim"))
     fitting = [
-        f"{written(target)} for {outcome.condition}"
+        f"{target.link(words, form)} for {outcome.condition}"
         for claim in filter(None, map(sources.claim, ids))
         for target in (Target("claim", claim["id"], finding=name) for name in claim.findings)
         if isinstance(outcome := sources.finding(target), Outcome)
@@ -113,11 +108,11 @@ def _remedy(passage: Passage, offset: int, words: str, links: list[Link], source
         remedy = (
             f'Add "findings": {{"NAME": "{_guess(links, claim_id, sources)}"}} to '
             f"claims/{claim_id}.json, with the sentence's subject on the left, and write "
-            f"{written(Target('claim', claim_id, finding='NAME'))}"
+            f"{Target('claim', claim_id, finding='NAME').link(words, form)}"
         )
     return (
         f'"{words}" stands beside a bound number and links to no finding. {remedy}. '
-        f"If it states none, write {written(None)}."
+        f"If it states none, write {NO_FINDING.link(words, form)}."
     )
 
 

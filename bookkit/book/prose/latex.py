@@ -9,10 +9,11 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
-from bookkit.book.prose.links import BRACED, NO_FINDING, Link, Target, parse_target, target_of
+from bookkit.book.prose.links import NO_FINDING, Link, Target, parse_target, target_of
+from bookkit.book.prose.math_text import SYMBOLS, with_slashes
 from bookkit.book.prose.passages import Passage, Piece
 from bookkit.book.prose.report import Problem
-from bookkit.book.prose.tex import SYMBOLS, with_slashes
+from bookkit.tex import BRACED
 
 _GAP = "\0"  # Stands for each character that TeX does not set, so that offsets stay true.
 _HIDDEN = re.compile(

@@ -4,13 +4,15 @@ import re
 from dataclasses import dataclass
 from typing import Literal
 
+from bookkit.tex import BRACED, escape_to_ascii
+
 FINDING = "finding:"
 _TARGET = re.compile(r"(claim|device):([^#]*)(?:#(.*))?", re.DOTALL)
-BRACED = r"(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*"
 _LINK = re.compile(
     r"(?<!\\)\[(?P<text>[^\[\]]*)\]\(\s*<?(?P<url>(?:claim|device):[^\s()<>]*)>?\s*\)"
     rf"|\\href\s*\{{(?P<math_url>(?:claim|device):[^{{}}]*)\}}\s*\{{(?P<math_text>{BRACED})\}}"
 )
+Form = Literal["markdown", "math", "latex", "macro"]
 
 
 @dataclass(frozen=True)
@@ -27,9 +29,26 @@ class Target:
         """Whether the link only marks its words as stating no finding."""
         return self == NO_FINDING
 
+    @property
+    def part(self) -> str | None:
+        """What follows the # in its address."""
+        return self.field if self.finding is None else FINDING + self.finding
+
+    @property
+    def latex_id(self) -> str:
+        """The first argument of `\\claimed` and `\\claimvalue`."""
+        return f"device:{self.id}" if self.scheme == "device" else self.id
+
     def __str__(self) -> str:
-        part = self.field if self.finding is None else FINDING + self.finding
-        return f"{self.scheme}:{self.id}" + ("" if part is None else f"#{part}")
+        return f"{self.scheme}:{self.id}" + ("" if self.part is None else f"#{self.part}")
+
+    def link(self, text: str, form: Form) -> str:
+        """Return what an author would write to bind `text`."""
+        if form == "markdown":
+            return f"[{text}]({self})"
+        if form == "math":
+            return f"\\href{{{self}}}{{…}}"
+        return f"\\claimed{{{self.latex_id}}}{{{self.part or ''}}}{{{escape_to_ascii(text)}}}"
 
 
 NO_FINDING = Target("claim", "none")
@@ -47,7 +66,7 @@ class Link:
     start: int
     end: int
     text_start: int
-    form: Literal["markdown", "math", "latex", "macro"]
+    form: Form
 
     @property
     def in_math(self) -> bool:

@@ -65,10 +65,10 @@ def render(sources: Sources, wanted: Iterable[Target]) -> str:
     """Return a macro file with every field of the claims and devices that `wanted` names."""
     lines = []
     for scheme, name in sorted({(target.scheme, target.id) for target in wanted}):
-        key = f"device:{name}" if scheme == "device" else name
         for target, field in sources.fields_of(Target(scheme, name)):
             if is_exported(target) and field.value is not None:
-                lines.append(f"\\bookkitvalue{{{key}}}{{{target.field}}}{{{_tex(field)}}}\n")
+                arguments = "}{".join((target.latex_id, str(target.field), _tex(field)))
+                lines.append(f"\\bookkitvalue{{{arguments}}}\n")
     return _PREAMBLE + "".join(lines)
 
 

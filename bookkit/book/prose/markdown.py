@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from markdown_it.token import Token
 
 from bookkit.book import myst
-from bookkit.book.prose import tex
+from bookkit.book.prose import math_text
 from bookkit.book.prose.code_cells import CLAIM_ID, displayed_text
 from bookkit.book.prose.links import Link, find_links, parse_target
 from bookkit.book.prose.numerals import quantities
@@ -15,7 +15,7 @@ from bookkit.book.prose.raw_html import visible_text
 from bookkit.book.prose.report import Problem
 
 # The parser keeps no offsets, so each link's address is first replaced by its index.
-TAG = re.compile(r"claim:link-(\d+)")
+_TAG = re.compile(r"claim:link-(\d+)")
 _MISTYPED_ADDRESS = re.compile(rf"(?i:claim|device)s?:|(?:\w*:)?{CLAIM_ID.pattern}#")
 _LONGEST_LIST = 30
 _DEEPEST_NESTING = 20
@@ -90,7 +90,7 @@ class Document:
             self.passages.append(Passage(line, visible_text(token.content)))
         elif token.type == "myst_line_comment" and not self._is_page:
             self._line(token.content, line)
-        elif token.type == "code_block" and not self._is_page and TAG.search(token.content):
+        elif token.type == "code_block" and not self._is_page and _TAG.search(token.content):
             self._nested(token.content, line)
         elif token.type == "code_block":
             self._code("", token.content, line)
@@ -148,7 +148,7 @@ class Document:
             if option := _OPTION.match(text):
                 key, text = option[1], text[option.end() :]
             values[key] = values.get(key, "") + text.strip()
-            if key in _SHOWN_OPTIONS or TAG.search(text):
+            if key in _SHOWN_OPTIONS or _TAG.search(text):
                 self._line(text, line)
         return values
 
@@ -188,9 +188,8 @@ class Document:
             elif token.type == "code_inline":
                 passage.add(Piece("code", token.content))
             elif token.type in ("math_inline", "math_inline_double"):
-                indices = map(int, TAG.findall(token.content))
-                inner = tuple(self.links[index] for index in indices if index < len(self.links))
-                passage.add(Piece("math", token.content, inner=inner))
+                inner = (tagged_link(self.links, tag[0]) for tag in _TAG.finditer(token.content))
+                passage.add(Piece("math", token.content, inner=tuple(filter(None, inner))))
             elif token.type == "myst_role":
                 self._role(passage, token.meta["name"], token.content, line)
             elif token.type == "image":
@@ -205,10 +204,8 @@ class Document:
         address = str(token.attrGet("href"))
         inner = Passage(line)
         self._fill(inner, tokens)
-        tag = TAG.fullmatch(address)
-        link = self.links[int(tag[1])] if tag and int(tag[1]) < len(self.links) else None
-        if link is not None:
-            text = re.sub(r"\$([^$]*)\$", lambda match: tex.plain(match[1]), inner.rendered())
+        if link := tagged_link(self.links, address):
+            text = re.sub(r"\$([^$]*)\$", lambda match: math_text.plain(match[1]), inner.rendered())
             passage.add(Piece("link", text + _line_ends(inner.text), link))
         elif parse_target(address):
             self._fault(line, "bad-link", f"Write this link inline, as [text]({address}).")
@@ -247,6 +244,12 @@ class Document:
 
     def _fault(self, line: int, code: str, message: str) -> None:
         self.problems.append((line, Problem(code, message)))
+
+
+def tagged_link(links: Sequence[Link], address: str) -> Link | None:
+    """Return the one of a document's links whose address has been replaced by this."""
+    tag = _TAG.fullmatch(address)
+    return links[int(tag[1])] if tag and int(tag[1]) < len(links) else None
 
 
 def _comments(code: str) -> Iterator[tuple[int, str]]:

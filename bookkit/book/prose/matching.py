@@ -7,11 +7,11 @@ from fractions import Fraction
 from bookkit import units
 from bookkit.book.prose.report import Problem
 from bookkit.book.prose.shown import Shown, read_shown, read_unit
+from bookkit.registry.evaluation import BARE_UNITS
 
 TOLERANCE = Fraction(1, 10)
 # A wrong prefix moves a bound by this factor and can leave it true: "over 10 µs" for 13 ms.
 LOOSEST_BOUND = 1000
-BARE_UNITS = ("", "count", "fraction", "ratio")
 _KINDS = {"": "a count", "count": "a count", "fraction": "a fraction", "ratio": "a ratio"}
 _DATA_PREFIX = re.compile(r"([kKMGT])(i?)(B.*)")
 

@@ -10,7 +10,7 @@ from bookkit.book.prose.vocabulary import any_of
 from bookkit.book_code import name_files
 from bookkit.devices import device_ids, load_device
 from bookkit.files import read_text
-from bookkit.home import Book, packaged_book
+from bookkit.home import Book
 
 _QUANTITY_IN_DISGUISE = re.compile(
     r"^[\W\d_]*$"  # No letter at all.
@@ -25,8 +25,7 @@ _QUANTITY_IN_DISGUISE = re.compile(
 class Names:
     """The exempt names of a book and of the packaged one, and the names of their devices."""
 
-    def __init__(self, book: Book | None = None) -> None:
-        book = book or packaged_book()
+    def __init__(self, book: Book) -> None:
         names = set(_device_names(book))
         self.findings: list[Finding] = []
         for shelf in book.shelves:

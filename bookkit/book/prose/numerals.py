@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from bookkit.book.prose.tex import BOUND
+from bookkit.book.prose.passages import BOUND
 from bookkit.book.prose.vocabulary import CARDINALS, PARTS, PREFIXED_UNIT, SCALES, UNIT, any_of
 
 

@@ -57,6 +57,17 @@ def chapter_numbers(root: Path, chapters: Sequence[str]) -> tuple[str, ...]:
     return numbers
 
 
+def numbers_by_name(root: Path) -> dict[str, int]:
+    """Map each chapter's file name and label to its number, whether or not it is written yet."""
+    listed = [Path(entry) for key, entry in contents_entries(root) if key == "file"]
+    numbers = {}
+    for path in [*listed, *(root / "chapters").glob("*")]:
+        if match := re.fullmatch(r"(\d\d)-(.+)", path.stem):
+            for name in (path.stem, f"ch-{match[2]}", f"exercises-{match[2]}"):
+                numbers[name] = int(match[1])
+    return numbers
+
+
 def page_paths(root: Path, chapters: Sequence[str] = ()) -> list[Path]:
     """Return every page under chapters/ or in the table of contents, or only some chapters'."""
     if not (root / "_toc.yml").exists():  # A project with no site: its files are not pages.

@@ -5,8 +5,9 @@ from dataclasses import dataclass, field
 
 from bookkit.book.formulas.marks import unmarked
 from bookkit.book.prose.links import Link
-from bookkit.book.prose.tex import BOUND
 
+# Stands for a bound number, or anything else that has been checked already.
+BOUND = "\ufffc"
 _SENTENCE_END = re.compile(r"(?<!\bal)(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)[.!?]\s+(?![a-z])")
 
 

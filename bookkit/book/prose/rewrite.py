@@ -4,7 +4,7 @@ import re
 from decimal import Decimal
 from fractions import Fraction
 
-from bookkit.book.prose import latex, tex
+from bookkit.book.prose import latex, math_text
 from bookkit.book.prose.matching import in_shown_unit, mismatch, round_half_up
 from bookkit.book.prose.report import Binding
 from bookkit.book.prose.shown import read_shown
@@ -44,7 +44,7 @@ def rewritten(binding: Binding) -> str | None:
         number = _digits(mantissa, places + extra, old) + _power(exponent, old)
         text = source[: old.start()] + number + source[old.end() :]
         in_latex = binding.link.form == "latex"
-        seen = latex.plain_text(text) if in_latex else tex.plain(re.sub("[$*_`]", "", text))
+        seen = latex.plain_text(text) if in_latex else math_text.plain(re.sub("[$*_`]", "", text))
         if not mismatch(seen, binding.borrowed_unit, binding.value, binding.unit):
             return text
     return None

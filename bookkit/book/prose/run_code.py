@@ -23,7 +23,7 @@ def timing_runs(claim: Claim) -> dict[str, str]:
 
 
 def code_findings(book: Book, claims: Iterable[Claim]) -> Iterator[Finding]:
-    """Report the runs of current claims whose code has changed, or is not on record."""
+    """Report the claims' runs whose code has changed, or is not on record."""
     try:
         notes = read_notes(book.root)
     except InputError as error:
@@ -34,7 +34,7 @@ def code_findings(book: Book, claims: Iterable[Claim]) -> Iterator[Finding]:
     find_origins = cache(lambda: Origins(book))
     for claim in claims:
         inputs = claim["inputs"].values()
-        if claim.successor or all(entry["file"] in seen for entry in inputs if "file" in entry):
+        if all(entry["file"] in seen for entry in inputs if "file" in entry):
             continue
         for key, file in timing_runs(claim).items():
             seen.add(file)

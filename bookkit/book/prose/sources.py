@@ -87,7 +87,7 @@ class Sources:
         return Field(fact.value, fact.unit)
 
     def _field(self, target: Target) -> Field | Problem | None:
-        if target.id not in self._ids:
+        if target.id not in self._ids and target.id not in self.used:
             try:
                 self.registry.load(target.id)
             except ClaimError as error:

@@ -3,11 +3,10 @@
 import re
 from collections.abc import Iterator
 
+from bookkit.book.prose.passages import BOUND
 from bookkit.book.prose.vocabulary import UNIT
 
 LARGEST_COEFFICIENT = 16
-# Stands for a bound number, or anything else that has been checked already.
-BOUND = "\ufffc"
 
 _TEXT = re.compile(
     r"\\(?:text(?:rm|it|bf|sf|tt|normal)?|math(?:rm|sf|tt)|mbox|operatorname)\s*\{([^{}]*)\}"
