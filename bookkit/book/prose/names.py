@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import cache
 from pathlib import Path
 
 from bookkit.book.prose.numerals import quantities, spelled
 from bookkit.book.prose.report import Finding
+from bookkit.book.prose.sources import devices_of
 from bookkit.book.prose.vocabulary import any_of
 from bookkit.book_code import name_files
-from bookkit.devices import device_ids, load_device
 from bookkit.files import read_text
 from bookkit.home import Book
 
@@ -35,14 +36,20 @@ class Names:
                         self.findings.append(_not_a_name(name, shelf, path, line))
                     else:
                         names.add(name)
-        pattern = any_of(names).replace(r"\ ", r"\s")
-        self._pattern = re.compile(rf"(?<![^\W_])(?<!\d[.,]){pattern}s?(?![^\W_]|[.,]\d|%)")
+        self._pattern = _pattern_of(frozenset(names))
 
     def mask(self, text: str) -> str:
         """Overwrite each name with letters, keeping every offset and line end."""
         return self._pattern.sub(lambda match: re.sub(r"\S", "n", match[0]), text)
 
 
+@cache  # A refresh checks one file after another, against the same names.
+def _pattern_of(names: frozenset[str]) -> re.Pattern[str]:
+    pattern = any_of(names).replace(r"\ ", r"\s")
+    return re.compile(rf"(?<![^\W_])(?<!\d[.,]){pattern}s?(?![^\W_]|[.,]\d|%)")
+
+
+@cache
 def is_quantity(name: str) -> bool:
     """Say whether an entry would free a number rather than a name."""
     return bool(_QUANTITY_IN_DISGUISE.search(name)) or any(quantities(name)) or any(spelled(name))
@@ -61,8 +68,7 @@ def _entries(path: Path) -> Iterator[tuple[str, int]]:
 
 
 def _device_names(book: Book) -> Iterable[str]:
-    own = book.device_folders
-    for device in (load_device(device_id, own) for device_id in device_ids(own)):
+    for device in devices_of(book).values():
         short = device.name.removeprefix(f"{device.vendor} ")
         # An alias such as "4090" would free that number everywhere.
         aliases = (alias for alias in device.aliases if not alias.isdigit())

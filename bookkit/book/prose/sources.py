@@ -1,17 +1,33 @@
 """Look up what links point to: claims' fields and the catalogue's facts."""
 
 import difflib
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
+from functools import cache
+from pathlib import Path
 
 from bookkit.book.prose.links import Target
 from bookkit.book.prose.report import Problem
-from bookkit.devices import device_ids
-from bookkit.devices.device import Device
+from bookkit.devices import Device, device_ids, load_device
 from bookkit.errors import BookkitError, ClaimError, InputError, UnknownClaimError
+from bookkit.home import Book
 from bookkit.registry import Claim, Field, Registry
 from bookkit.registry.evaluation import Outcome
 from bookkit.registry.findings import evaluate_finding
+
+
+def devices_of(book: Book) -> Mapping[str, Device]:
+    """Return every device that a book may name, by ID."""
+    return _load_all(book.device_folders) if book.device_folders else _catalogue()
+
+
+@cache
+def _catalogue() -> Mapping[str, Device]:
+    return _load_all(())
+
+
+def _load_all(own: Sequence[Path]) -> Mapping[str, Device]:
+    return {device_id: load_device(device_id, own) for device_id in device_ids(own)}
 
 
 class Sources:
@@ -60,7 +76,8 @@ class Sources:
         """Yield every field that a page may bind."""
         for claim_id in self.registry.ids():
             yield from self.fields_of(Target("claim", claim_id))
-        for device_id in device_ids(self.registry.book.device_folders):
+        self._devices |= devices_of(self.registry.book)
+        for device_id in self._devices:
             yield from self.fields_of(Target("device", device_id))
 
     def fields_of(self, source: Target) -> Iterator[tuple[Target, Field]]:
