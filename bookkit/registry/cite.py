@@ -13,8 +13,11 @@ from bookkit.home import CONFIG_FILE, Book
 from bookkit.registry import Claim
 from bookkit.tex import escape_to_ascii as tex
 
-# For a document that loads neither url nor hyperref.
-_PLAIN_URL = r'@preamble{"\providecommand{\url}[1]{\texttt{\detokenize{#1}}}"}'
+# For a document that loads neither url nor hyperref. It reads % and # (37 and 35) as plain signs.
+_PLAIN_URL = (
+    r'@preamble{"\providecommand{\bookkiturl}[1]{\texttt{\detokenize{#1}}\endgroup}'
+    r'\providecommand{\url}{\begingroup\catcode37=12\relax\catcode35=12\relax\bookkiturl}"}'
+)
 
 
 class Format(StrEnum):
