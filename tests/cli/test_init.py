@@ -2,26 +2,47 @@
 
 import json
 import re
+import runpy
 import shutil
 import subprocess
 import sys
+from contextlib import chdir
 from pathlib import Path
 from types import SimpleNamespace
+from unittest.mock import patch
 
 import pytest
 import yaml
 
 from bookkit import files
 from bookkit.book import new_project
+from bookkit.errors import InputError
+from bookkit.measure import Case, time_interleaved
 from bookkit.registry import Registry
 
 TITLE = 'Heaps & "sorts": 100% {faster} #1 für alle'
 
 
+def measure(project, speedup):
+    """Run measure.py with set times. On a busy machine, real ones can change the verdict."""
+
+    def with_set_times(calls, **options):
+        cases = {
+            name: Case(call, inner_loops=1, stopwatch=lambda batch, seconds=seconds: seconds)
+            for (name, call), seconds in zip(calls.items(), (0.02 * speedup, 0.02), strict=True)
+        }
+        return time_interleaved(cases, **options)
+
+    with chdir(project), patch("bookkit.measure.time_interleaved", with_set_times):
+        runpy.run_path("measure.py", run_name="__main__")
+    return []
+
+
 @pytest.fixture(scope="module")
 def made(tmp_path_factory):
     root = tmp_path_factory.mktemp("made") / "my-paper"
-    new_project.create_project(root, TITLE, "The R&D group")
+    with patch.object(new_project, "_measure", lambda draft: measure(draft, speedup=7.8)):
+        new_project.create_project(root, TITLE, "The R&D group")
     return root
 
 
@@ -71,17 +92,18 @@ def test_any_changed_digit_of_the_paper_fails_with_its_file_and_line(root, cli):
 
 
 def test_a_new_measurement_reaches_the_paper_before_and_after_publication(root, cli):
-    def measure():
-        return subprocess.run([sys.executable, "measure.py"], capture_output=True, text=True)
-
-    assert measure().returncode == 0
+    measure(root, speedup=5.2)
     assert cli("check")[0] == 1
     for step in ("refresh", "lock"):
         status, out, err = cli(step)
         assert status == 0, out + err
-    command = re.search("`bookkit (supersede .*)`", measure().stderr)[1]
+    assert r"{speedup}{5.2$\times$}" in (root / "paper.tex").read_text()
+    with pytest.raises(InputError) as refusal:
+        measure(root, speedup=11.4)
+    command = re.search("`bookkit (supersede .*)`", str(refusal.value))[1]
     status, out, _ = cli(*command.split())
     assert status == 0, out
+    assert r"{speedup}{11.4$\times$}" in (root / "paper.tex").read_text()
     assert "-001" not in (root / "paper.tex").read_text() + (root / "claims.tex").read_text()
 
 
