@@ -128,8 +128,13 @@ def _judge_typed(stated: Stated, work: Stated, machine: Machine, name: str) -> R
         (measurement,), _ = gather([_record(name, seen, stated, work)], work)
         return Result(measurement, machine)
 
-    report = Report((result_of(seen),))
-    return replace(report, before=result_of(stated["before"])) if "before" in stated else report
+    result = result_of(seen)
+    before = result_of(stated["before"]) if "before" in stated else None
+    if before and seen and not result.seconds and stated["before"].unit != seen.unit:
+        raise InputError(
+            f"With no size, only rates of one kind compare. Give --before in {seen.unit}."
+        )
+    return Report((result,), before=before)
 
 
 def _record(name: str, seen: Quantity | None, stated: Stated, work: Stated) -> Record:

@@ -70,7 +70,11 @@ class Report:
     @property
     def speedup(self) -> float | None:
         """The earlier time over the result's."""
-        return self.result.fraction / self.before.fraction if self.before else None
+        if self.before is None:
+            return None
+        if self.before.seconds and self.result.seconds:
+            return self.before.seconds / self.result.seconds
+        return self.result.fraction / self.before.fraction
 
     def text(self, width: int = layout.WIDTH) -> str:
         """The answer as `bookkit judge` prints it. The same numbers give the same text."""

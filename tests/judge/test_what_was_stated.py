@@ -51,6 +51,12 @@ def test_the_weights_arithmetic_overlaps_the_caches_traffic_in_the_bound():
     assert result.bound_seconds == max(result.flop / 1e15, result.bytes / 4e12)
 
 
+def test_a_speedup_is_of_the_times_however_each_rate_counts_the_work():
+    step = {"device": "h100-sxm", "model": "llama-3.1-8b", "phase": "train", "context": "64k"}
+    tokens = judge(**step, rate="400TFLOP/s").result.tokens_per_second
+    assert judge(**step, rate="400TFLOP/s", before=f"{tokens / 2}tok/s").speedup == approx(2)
+
+
 def test_software_sees_one_die():
     copy = {"kernel": "copy", "shape": "1e9", "dtype": "fp32", "rate": "1400GB/s"}
     cause = judge(**copy, device="mi250x").result.causes[0]
@@ -145,6 +151,7 @@ def test_measured_bytes_stand_beside_the_least(given):
         ({"kernel": "gemm", "shape": 64, "context": 64}, "--context"),
         ({"kernel": "gemm", "shape": 64, "count": 0}, "--count"),
         ({"kernel": "gemm", "shape": 64, "before": "1ms"}, "--time or --rate"),
+        ({"rate": "100TFLOP/s", "before": "1TB/s"}, "--before in FLOP/s"),
         ({"bytes": 1e9, "written": 2e9}, "part of --bytes"),
         ({"causal": True, "flop": 1e9}, "--kernel"),
         ({}, "work is not known"),
