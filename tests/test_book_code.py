@@ -8,7 +8,7 @@ import pytest
 from projects import CLAIM, FUNCTIONS, write_project
 
 from bookkit import ClaimError, book_code, verify_claim
-from bookkit.book.exercises import load_key
+from bookkit.book.exercises.versions import load_questions
 from bookkit.book.prose import check_book
 from bookkit.errors import InputError
 from bookkit.files import write_json, write_text
@@ -98,8 +98,8 @@ def test_a_projects_protocol_runs_when_it_is_named(project, cli):
 def test_a_chapters_key_is_found_by_the_chapters_name(project):
     write_text(project / "chapters/02-first-steps.md", "# First steps")
     write_text(project / "analysis/first_steps/key.py", "KEY = {'mine': None}")
-    assert list(load_key("02")) == ["mine"]
-    assert "intensity" in load_key("01")
+    assert list(load_questions("02").key) == ["mine"]
+    assert "intensity" in load_questions("01").key
 
 
 def test_each_claim_is_cited_as_its_own_books(project, cli):

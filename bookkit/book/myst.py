@@ -66,3 +66,23 @@ def blocks(source: str) -> Iterator[Block]:
         else:
             yield Block("fence", "\n".join(lines[start:end]))
     yield Block("", "\n".join(lines[done:]))
+
+
+def directives(source: str, offset: int = 0) -> Iterator[tuple[str, range]]:
+    """Yield the name and the lines of each directive, at any depth."""
+    for token in parser(inline=False).parse(source):
+        named = _DIRECTIVE.match(token.info) if token.type.endswith("fence") else None
+        if named and token.map:
+            start, end = (offset + line for line in token.map)
+            yield named[1], range(start, end)
+            if not named[1].startswith("code"):
+                yield from directives(token.content, start + 1)
+
+
+def footnotes(source: str) -> dict[str, range]:
+    """Return the lines of each footnote that is written outside any directive, by its label."""
+    return {
+        token.meta["label"]: range(*token.map)
+        for token in parser(inline=False).parse(source)
+        if token.type == "footnote_reference_open" and token.map
+    }

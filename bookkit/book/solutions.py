@@ -4,13 +4,12 @@ import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from bookkit.book.myst import parser
+from bookkit.book.myst import directives, footnotes
 from bookkit.book.prose.code_cells import CLAIM_ID
 from bookkit.book.prose.pages import cell_source, page_paths, read_cells, read_notebook
 from bookkit.files import read_text, write_json, write_text
 from bookkit.registry import Registry
 
-_DIRECTIVE = re.compile(r"\s*\{([^{}]+)\}")
 _FOOTNOTE_USE = re.compile(r"\[\^([^\]\s]+)\](?!:)")
 
 
@@ -49,25 +48,15 @@ def _lines_of(text: str, kind: str, gate: _Gate) -> set[int]:
     """Return the numbers of the lines that belong to a directive, in one piece or gated."""
     found: set[int] = set()
     opened = 0
-    for name, start, end in _directives(text):
+    for name, lines in directives(text):
         if name == kind:
-            found.update(range(start, end))
+            found.update(lines)
         elif name == f"{kind}-start":
-            gate.is_open, opened = True, start
+            gate.is_open, opened = True, lines.start
         elif name == f"{kind}-end":
             gate.is_open = False
-            found.update(range(opened, end))
+            found.update(range(opened, lines.stop))
     return found.union(range(opened, text.count("\n") + 1)) if gate.is_open else found
-
-
-def _directives(text: str, offset: int = 0) -> Iterator[tuple[str, int, int]]:
-    for token in parser(inline=False).parse(text):
-        named = _DIRECTIVE.match(token.info) if token.type.endswith("fence") else None
-        if named and token.map:
-            start, end = (offset + line for line in token.map)
-            yield named[1], start, end
-            if not named[1].startswith("code"):
-                yield from _directives(token.content, start + 1)
 
 
 def _without(text: str, lines: set[int]) -> str:
@@ -78,13 +67,8 @@ def _without_loose_footnotes(texts: Sequence[str]) -> Iterator[str]:
     """A solution's footnote may be written anywhere on its page."""
     used = set(_FOOTNOTE_USE.findall("\n".join(texts)))
     for text in texts:
-        loose = {
-            line
-            for token in parser(inline=False).parse(text)
-            if token.type == "footnote_reference_open" and token.meta["label"] not in used
-            for line in range(*token.map or (0, 0))
-        }
-        yield _without(text, loose)
+        loose = (lines for label, lines in footnotes(text).items() if label not in used)
+        yield _without(text, set().union(*loose))
 
 
 def _cut_page(page: Path) -> None:

@@ -14,8 +14,8 @@ from bookkit.book.exercises import (
     Tested,
     Written,
     Wrong,
+    checker,
     expect_contract,
-    load_key,
     pencil,
     worksheet,
 )
@@ -283,7 +283,7 @@ def test_progress_outlasts_the_answers_and_follows_them_when_they_change(tmp_pat
 
 def test_an_unknown_chapter_is_refused():
     with pytest.raises(InputError, match="no exercises"):
-        load_key("99")
+        checker("99", {})
 
 
 def test_the_checks_load_no_book_machinery():

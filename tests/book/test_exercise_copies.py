@@ -104,6 +104,11 @@ def test_the_copy_keeps_statement_hint_starter_and_check_and_no_solution(book):
         ("{term}`ridges <ridge>`", "ridges"),
         (":::{solution} ex-01-ridge\nSECRET\n:::\nNext.", "Next."),
         ("[NumPy](https://numpy.org) and $f[i](x)$ and `[a](#b)`", None),
+        ("Match `[^0-9]`, or `` `a` ``, \\[not](#this).", None),
+        ("$$\na\n% TeX's comment\n$$", None),
+        ("For $5.\n\n[One](#ch-roofline) at $6.", "For $5.\n\nOne at $6."),
+        ("So.[^a]\n\n[^a]: First.\n\n    See {ref}`it <sec-ridge>`.", "So. (First. See it.)"),
+        ("So.[^a]\n\n[^a]: Again.[^a]", "So. (Again.)"),
         ("```python\n:::\nx = {1}\n```", None),
     ],
 )
@@ -199,7 +204,9 @@ def test_lab_inside_its_folder_writes_no_second_set(book, monkeypatch, cli, own,
 
 def test_the_site_offers_the_same_copy(book, tmp_path):
     (book / "conf.py").write_text(
-        "extensions = ['bookkit.book.exercises.download']\nroot_doc = 'chapters/01-roofline'"
+        "extensions = ['bookkit.book.exercises.download']\nroot_doc = 'chapters/01-roofline'\n"
+        # An earlier build in this process adds its suffixes to Sphinx's default.
+        "source_suffix = {'.rst': 'restructuredtext'}"
     )
     for folder in ("chapters", "chapters/exercises"):
         (book / folder / "01-roofline.rst").write_text(":orphan:\n\nTitle\n=====\n\nText.\n")

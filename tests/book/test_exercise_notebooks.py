@@ -5,13 +5,14 @@ The cells run in this process, which is quick; nbval runs the solved ones in a r
 
 import ast
 import re
+from functools import cache
 from pathlib import Path
 
 import nbformat
 import pytest
 
 from bookkit import units
-from bookkit.book.exercises import Audit, Choice, Code, Pencil, Status, Tested, load_key
+from bookkit.book.exercises import Audit, Choice, Code, Pencil, Status, Tested
 from bookkit.book.exercises.checking import Report
 from bookkit.book.exercises.copies import exercise_notebooks, readers_copy
 from bookkit.book.exercises.pencil import claim_quantity
@@ -39,6 +40,16 @@ def path(request):
     return request.param
 
 
+@cache
+def key_of(path):
+    return load_questions(path.name[:2]).key
+
+
+@cache
+def copy_of(path):
+    return readers_copy(path, REFERENCES)
+
+
 def sources(notebook, kind):
     return ["".join(cell["source"]) for cell in notebook["cells"] if cell["cell_type"] == kind]
 
@@ -62,7 +73,7 @@ def run(cells):
 
 def test_solved_every_check_passes(path):
     outcomes = run(sources(read_json(path), "code"))
-    assert set(outcomes) == set(load_key(path.name[:2]))
+    assert set(outcomes) == set(key_of(path))
     assert {n: o.message for n, o in outcomes.items() if o.status is not Status.PASSED} == {}
 
 
@@ -74,14 +85,14 @@ def test_what_was_right_in_release_1_0_0_is_still_right(chapter):
 
 
 def test_blank_runs_through_and_nothing_is_attempted(path):
-    *cells, _progress = sources(readers_copy(path, REFERENCES), "code")
+    *cells, _progress = sources(copy_of(path), "code")
     outcomes = run(cells)
-    assert set(outcomes) == set(load_key(path.name[:2]))
+    assert set(outcomes) == set(key_of(path))
     assert {o.message for o in outcomes.values()} == {"Not attempted yet."}, outcomes
 
 
 def test_each_slip_gets_its_own_feedback(path):
-    key = load_key(path.name[:2])
+    key = key_of(path)
     slips = [(name, *slip) for name in key for slip in key[name].known_slips()]
     assert slips
     for name, answer, feedback in slips:
@@ -91,7 +102,7 @@ def test_each_slip_gets_its_own_feedback(path):
 
 
 def entries(path, *kinds):
-    for name, question in load_key(path.name[:2]).items():
+    for name, question in key_of(path).items():
         parts = question.entries if isinstance(question, Audit) else {"": question}
         yield from ((f"{name} {part}", q) for part, q in parts.items() if isinstance(q, kinds))
 
@@ -168,7 +179,7 @@ def test_the_notebook_names_its_version_and_the_earlier_ones_still_load(path):
 
 
 def test_the_readers_copy_is_plain(path):
-    notebook = readers_copy(path, REFERENCES)
+    notebook = copy_of(path)
     nbformat.validate(notebook)
     text = "\n\n".join(sources(notebook, "markdown"))
     assert {what: m[0] for what, left in LEFT_OVER.items() if (m := re.search(left, text))} == {}

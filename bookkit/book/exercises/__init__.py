@@ -4,7 +4,6 @@ from bookkit.book.exercises.checking import checker
 from bookkit.book.exercises.functions import Code, Tested, expect_contract
 from bookkit.book.exercises.outcome import Key, Outcome, Status, Wrong
 from bookkit.book.exercises.pencil import Pencil
-from bookkit.book.exercises.versions import load_key
 from bookkit.book.exercises.worksheet import Audit, Choice, Written
 
 __all__ = [
@@ -20,5 +19,4 @@ __all__ = [
     "Wrong",
     "checker",
     "expect_contract",
-    "load_key",
 ]

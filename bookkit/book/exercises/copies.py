@@ -84,8 +84,8 @@ def readers_copy(path: Path, references: References) -> dict[str, Any]:
     """Return the notebook at `path` as a reader gets it."""
     notebook = read_json(path)
     try:
-        whole_text = "\n\n".join("".join(cell["source"]) for cell in notebook["cells"])
-        markdown = PlainMarkdown(references, int(path.name[:2]), whole_text)
+        texts = ("".join(c["source"]) for c in notebook["cells"] if c["cell_type"] == "markdown")
+        markdown = PlainMarkdown(references, int(path.name[:2]), texts)
         cells = list(_cells_without_solutions(notebook["cells"], markdown))
     except (KeyError, TypeError) as error:
         raise InputError(f"{path} is not a Jupyter notebook. Restore it.") from error

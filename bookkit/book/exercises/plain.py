@@ -1,34 +1,71 @@
 """MyST Markdown rewritten as the plain Markdown that JupyterLab renders."""
 
 import re
+from collections.abc import Iterable, Iterator
+from functools import cache
+from itertools import takewhile
+
+from markdown_it import MarkdownIt
+from markdown_it.token import Token
+from mdit_py_plugins.dollarmath import dollarmath_plugin
+from mdit_py_plugins.footnote import footnote_plugin
+from mdit_py_plugins.myst_role import myst_role_plugin
 
 from bookkit.book.exercises.references import References
-from bookkit.book.myst import Block, blocks
+from bookkit.book.myst import Block, blocks, footnotes, parser
 from bookkit.errors import InputError
 
-_TARGET_OR_COMMENT = re.compile(r"^(\([^()\s]+\)=|%.*|\+\+\+) *$\n?", re.MULTILINE)
-_FOOTNOTE = re.compile(r"^\[\^(?P<name>[^\]]+)\]: *(?P<text>.*(?:\n(?!\[\^).+)*)", re.MULTILINE)
-_ROLE_OR_CODE = re.compile(r"(?:\{(?P<role>[\w:]+)\})?(?P<ticks>`+)(?P<text>.+?)(?P=ticks)", re.S)
-_BOOK_LINK = re.compile(
-    r"(?P<code>`+[^`]+`+)|\[(?P<text>(?:[^\[\]]|\[[^\[\]]*\])*)\]\((?!https?:)(?P<to>[^()\s]+)\)"
-)
+_UNSEEN = ("myst_target", "myst_line_comment", "myst_block_break", "footnote_reference_open")
+_INTO_THE_BOOK = re.compile(r"claim:|device:|#|[\w./-]+\.(md|ipynb|html)")
+_MATH_LINK = re.compile(r"\\href\s*\{(?:claim|device|formula):[^{}]*\}")
 _CITED = re.compile(r"(?:\{[^{}]*\})?([^\s,{}]+)(?:\{([^{}]*)\})?")
 _ADMONITIONS = {"admonition", "note", "tip", "warning", "important", "caution", "seealso"}
+
+
+@cache
+def _inline_parser() -> MarkdownIt:
+    """It knows only what is rewritten, and what hides that. All else comes through as text."""
+    found = MarkdownIt("zero").enable(["escape", "backticks", "link"]).disable("text_join")
+    found.use(myst_role_plugin).use(dollarmath_plugin, double_inline=True)
+    return found.use(footnote_plugin, inline=False, move_to_end=False, always_match_refs=True)
+
+
+def _footnote_texts(source: str) -> Iterator[tuple[str, str]]:
+    for block in blocks(source):
+        if block.name == "":
+            lines = block.body.split("\n")
+            for label, span in footnotes(block.body).items():
+                text = " ".join(" ".join(lines[span.start : span.stop]).split())
+                yield label, text.partition("]:")[2].strip()
+        elif block.name not in ("fence", "code", "code-block"):
+            yield from _footnote_texts(block.body)
+
+
+def _visible(source: str) -> str:
+    """Drop the labels, the comments and the footnotes' texts."""
+    lines = dict(enumerate(source.split("\n")))
+    for token in parser(inline=False).parse(source):
+        span = range(*token.map or (0, 0))
+        if token.type in _UNSEEN:
+            lines = {number: line for number, line in lines.items() if number not in span}
+        elif token.type == "math_block_label" and span[-1] in lines:
+            lines[span[-1]] = lines[span[-1]].rpartition("$$")[0] + "$$"
+    return "\n".join(lines.values())
 
 
 class PlainMarkdown:
     """Converts the blocks of one notebook in order, numbering exercises and noting citations."""
 
-    def __init__(self, references: References, chapter: int, whole_text: str) -> None:
+    def __init__(self, references: References, chapter: int, cells: Iterable[str]) -> None:
         self._chapter = chapter
         self._references = references
-        self._footnotes = {m["name"]: m["text"] for m in _FOOTNOTE.finditer(whole_text)}
+        self._footnotes = dict(note for cell in cells for note in _footnote_texts(cell))
         self._exercise_count = 0
         self.cited: list[str] = []
 
     def convert(self, block: Block) -> str:
         if block.name == "":
-            return self._inline(_FOOTNOTE.sub("", _TARGET_OR_COMMENT.sub("", block.body)))
+            return self._inline(_visible(block.body))
         if block.name == "fence":
             return block.body
         if block.name in {"code-block", "code"}:
@@ -54,26 +91,44 @@ class PlainMarkdown:
         raise InputError(f"a reader's copy cannot show the directive {{{block.name}}}")
 
     def _inline(self, text: str) -> str:
-        text = re.sub(r"\[\^([^\]]+)\]", lambda m: f" ({self._footnotes.get(m[1], '')})", text)
-        text = _ROLE_OR_CODE.sub(self._role, text)
-        text = _BOOK_LINK.sub(self._link, text)
+        # Paragraph by paragraph, or a lone dollar sign would pair with one far below.
+        parsed = (_inline_parser().parseInline(part) for part in text.split("\n\n"))
+        plain = "\n\n".join(self._text(iter(line.children or ())) for (line,) in parsed)
         # What remains of \href{address}{text} is a TeX group, which is harmless.
-        text = re.sub(r"\\href\s*\{(?:claim|device|formula):[^{}]*\}", "", text)
-        text = re.sub(r"\$\$ *\([^()\s]+\)", "$$", text)
-        return text.strip("\n")
+        return _MATH_LINK.sub("", plain).strip("\n")
 
-    def _link(self, match: re.Match[str]) -> str:
-        if match["code"] or not re.match(
-            r"claim:|device:|#|[\w./-]+\.(md|ipynb|html)", match["to"]
-        ):
-            return match[0]  # Code, or mathematics such as f[i](x).
-        label = re.sub(r"\.(md|ipynb|html)$", "", match["to"]).rsplit("#", 1)[-1]
-        return self._references.describe(label) if not match["text"] else match["text"]
+    def _text(self, tokens: Iterator[Token]) -> str:
+        """Write tokens out, up to the end of the link that they are in, if they are in one."""
+        parts = []
+        for token in takewhile(lambda token: token.type != "link_close", tokens):
+            if token.type == "link_open":
+                parts.append(self._link(self._text(tokens), str(token.attrs["href"])))
+            elif token.type == "myst_role":
+                parts.append(self._role(token.meta["name"], " ".join(token.content.split())))
+            elif token.type == "footnote_ref":
+                parts.append(self._footnote(token.meta["label"]))
+            elif token.type == "text_special":
+                parts.append(token.markup)
+            elif token.type == "code_inline" and "`" in token.content:
+                parts.append(f"{token.markup} {token.content} {token.markup}")
+            else:  # Code, math, or text, which has no markup.
+                parts.append(f"{token.markup}{token.content}{token.markup}")
+        return "".join(parts)
 
-    def _role(self, match: re.Match[str]) -> str:
-        role, content = match["role"], " ".join(match["text"].split())
-        if role is None:
-            return match[0]
+    def _footnote(self, label: str) -> str:
+        # It is out of the table meanwhile, or one that refers to itself would never end.
+        source = self._footnotes.pop(label, "")
+        text = self._inline(source)
+        self._footnotes[label] = source
+        return f" ({text})" if text else ""
+
+    def _link(self, text: str, address: str) -> str:
+        if not _INTO_THE_BOOK.match(address):
+            return f"[{text}]({address})"
+        label = re.sub(r"\.(md|ipynb|html)$", "", address).rsplit("#", 1)[-1]
+        return text or self._references.describe(label)
+
+    def _role(self, role: str, content: str) -> str:
         if role == "math":
             return f"${content}$"
         if role in {"cite", "cite:p", "cite:t"}:

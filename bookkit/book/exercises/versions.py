@@ -15,6 +15,7 @@ from bookkit import book_code
 from bookkit.book.exercises.outcome import Key, Question
 from bookkit.book.exercises.pencil import Pencil, claim_field, claim_quantity
 from bookkit.book.exercises.worksheet import Audit, Choice, Written
+from bookkit.book.myst import directives
 from bookkit.errors import BookkitError, InputError
 from bookkit.files import read_json, write_json
 from bookkit.home import Book, find_book
@@ -23,7 +24,6 @@ CHECK_CELL = re.compile(r"""check\(\s*(["']\w+["']\s*,?\s*)+\)""")
 CHECKER_CALL = re.compile(
     r"""\bchecker\(\s*["'](\d\d)["'],\s*globals\(\)(?:,\s*(?:version\s*=\s*)?(\d{1,4}))?\s*\)"""
 )
-_EXERCISE = re.compile(r"(?m)^(?::{3,}|`{3,})\{exercise\}")
 
 
 @dataclass(frozen=True)
@@ -38,12 +38,6 @@ def chapter_and_version(cells: Iterable[str]) -> tuple[str, int] | None:
     """Return what a notebook's code gives to `checker`."""
     call = next(filter(None, map(CHECKER_CALL.search, cells)), None)
     return (call[1], int(call[2] or 1)) if call else None
-
-
-def load_key(chapter: str) -> Key:
-    """Return the present answer key of a chapter, given its two-digit number."""
-    key: Key = _key_module(chapter, find_book()).load().KEY
-    return key
 
 
 def load_questions(chapter: str, version: int | None = None) -> Questions:
@@ -106,7 +100,8 @@ def _present(chapter: str, book: Book) -> Questions:
     path, count, places = next(paths, None), 0, dict[str, int]()
     for cell in read_json(path)["cells"] if path else ():
         source = "".join(cell["source"]).strip()
-        count += len(_EXERCISE.findall(source))
+        if cell["cell_type"] == "markdown":
+            count += sum(name == "exercise" for name, _ in directives(source))
         for name in re.findall(r"""["'](\w+)""", source) if CHECK_CELL.fullmatch(source) else ():
             places.setdefault(name, count)
     exercises: dict[str, tuple[str, ...]] = {}
