@@ -10,14 +10,20 @@ from sphinx.config import Config
 
 # MathJax's smaller bundles fetch macros and fonts on demand; this one holds them all.
 _MATHJAX = "tex-svg-full.js"
+_STATIC = Path(__file__).with_name("static")
 
 
 def _configure(app: Sphinx, config: Config) -> None:
-    config.html_static_path = [*config.html_static_path, str(Path(__file__).with_name("static"))]
-    config.html_favicon = str(Path(__file__).with_name("static") / "favicon.svg")
+    config.html_static_path = [*config.html_static_path, str(_STATIC)]
+    config.html_favicon = config.html_favicon or str(_STATIC / "favicon.svg")
     config.mathjax_path = _MATHJAX
     # The menu's other renderers and its speech engine would come from the network.
-    config.mathjax3_config = {"options": {"enableMenu": False}, "svg": {"fontCache": "global"}}
+    usual: dict[str, dict[str, object]] = {
+        "options": {"enableMenu": False},
+        "svg": {"fontCache": "global"},
+    }
+    own = config.mathjax3_config or {}
+    config.mathjax3_config = own | {key: usual[key] | own.get(key, {}) for key in usual}
 
 
 def _drop_thebe(app: Sphinx, page: str, template: str, context: dict[str, Any], _: object) -> None:

@@ -13,8 +13,7 @@ from bookkit.book.output_folder import write_manifest
 EXTENSIONS = (
     "bookkit.book.site.assets",
     "bookkit.book.site.numbers",
-    "bookkit.book.site.chapter_names",
-    "bookkit.book.site.unnumbered",
+    "bookkit.book.site.numref",
     "bookkit.book.site.citation_style",
     "bookkit.book.site.claim_pages",
     "bookkit.book.site.claim_index",

@@ -54,21 +54,23 @@ def _configure(app: Sphinx, config: Config) -> None:
     config.release = Book(Path(app.srcdir)).settings.version or config.release
     # Matplotlib's code font has more of the book's symbols than TeX's, and is always installed.
     fonts = Path(str(distribution("matplotlib").locate_file("matplotlib/mpl-data/fonts/ttf")))
-    config.latex_additional_files = [str(font) for font in fonts.glob("DejaVuSansMono*.ttf")]
+    code_fonts = map(str, fonts.glob("DejaVuSansMono*.ttf"))
+    config.latex_additional_files = [*config.latex_additional_files, *code_fonts]
     config.latex_use_xindy = False
     config.latex_domain_indices = False
-    config.latex_elements |= {
+    usual = {
         "papersize": "a4paper",
         "pointsize": "11pt",
         "extraclassoptions": "openany,oneside",
         "fncychap": "",
         "figure_align": "!htbp",
         "fvset": r"\fvset{fontsize=\fontsize{8.5}{10.5}\selectfont}",  # fits 100 columns
-        "preamble": _PREAMBLE,
         "sphinxsetup": _SETUP,
         "tableofcontents": r"\renewcommand{\contentsname}{Contents}\sphinxtableofcontents",
         "printindex": "",
     }
+    own = config.latex_elements
+    config.latex_elements = usual | own | {"preamble": _PREAMBLE + own.get("preamble", "")}
 
 
 def _raw(tex: str) -> nodes.raw:
