@@ -12,6 +12,8 @@ from typing import Any, NamedTuple
 from bookkit.errors import InputError
 
 SIZE_LIMIT = 64 * 2**20
+#: A folder that holds nothing else is as good as empty.
+LEFT_BY_FILE_MANAGERS = frozenset({".DS_Store", "Thumbs.db"})
 
 
 class FileKind(NamedTuple):

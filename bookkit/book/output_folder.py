@@ -5,17 +5,14 @@ import tempfile
 from pathlib import Path
 
 from bookkit.errors import InputError
-from bookkit.files import read_text, write_text
+from bookkit.files import LEFT_BY_FILE_MANAGERS, read_text, write_text
 
 MANIFEST = ".bookkit-site"
-_LEFT_BY_FILE_MANAGERS = {".DS_Store", "Thumbs.db"}
 
 
 def _files(folder: Path) -> set[str]:
     paths = (path for path in folder.rglob("*") if path.is_symlink() or not path.is_dir())
-    names = (
-        p.relative_to(folder).as_posix() for p in paths if p.name not in _LEFT_BY_FILE_MANAGERS
-    )
+    names = (p.relative_to(folder).as_posix() for p in paths if p.name not in LEFT_BY_FILE_MANAGERS)
     # The prefix also covers the scratch folder of a build that was killed while it published.
     return {name for name in names if not name.startswith(MANIFEST)}
 
@@ -35,7 +32,7 @@ def require_replaceable(output: Path) -> None:
         foreign = _files(output) - set(read_text(output / MANIFEST).splitlines())
     else:
         foreign = {p.name for p in output.iterdir() if not p.name.startswith(MANIFEST)}
-        foreign -= _LEFT_BY_FILE_MANAGERS
+        foreign -= LEFT_BY_FILE_MANAGERS
     if foreign:
         raise InputError(
             f"{output} holds {min(foreign)}, which no build wrote, and a build replaces the whole "

@@ -43,7 +43,7 @@ def command(
     """
     from bookkit.book.grading.grades import chapters_to_grade, grade
     from bookkit.book.grading.running import Limits
-    from bookkit.book.grading.sheet import GRADES, as_csv
+    from bookkit.book.grading.sheet import GRADES, write_sheet
     from bookkit.book.grading.submissions import find_submissions
 
     seconds = units.positive(units.parse(timeout, "s", default="s").value, "--timeout")
@@ -61,5 +61,6 @@ def command(
             notes = f" ({'; '.join(each.notes)})" if each.notes else ""
             line = f"{each.student}: {round(each.score, 2):g} of {each.total}{notes}"
             say(line.replace("\n", "\\n"))
-    files.write_bytes(output, as_csv(grades))
+    if kept := write_sheet(output, grades):
+        note(f"The earlier sheet differs, and is kept as {kept}.")
     say(f"Wrote {output}, for chapters {', '.join(graded)}.")

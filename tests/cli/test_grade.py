@@ -3,11 +3,14 @@ import json
 from pathlib import Path
 
 import nbformat
+import numpy as np
 import psutil
 import pytest
 from nbformat.v4 import new_code_cell, new_notebook
 
+from bookkit.book.exercises import Choice
 from bookkit.book.grading.grades import Grade
+from bookkit.book.grading.marks import as_data, count_right
 from bookkit.book.grading.sheet import as_csv
 from bookkit.cli import main
 from bookkit.files import read_json
@@ -53,6 +56,7 @@ def contents(folder):
 def rows(tmp_path_factory):
     folder = tmp_path_factory.mktemp("class") / "submissions"
     blank = [START, "work = ...", "def ceiling(i, peak, ridge):\n    ...", "check()"]
+    blank += ["said = !echo $PIP_DRY_RUN $PIP_NO_INDEX\nassert said == ['1 1']"]
     hand_in(folder / "perfect", *SOLVED)
     hand_in(folder / "blank", *blank)
     hand_in(folder / "blank/.ipynb_checkpoints", *SOLVED)
@@ -148,6 +152,28 @@ def test_only_an_unchanged_kind_of_sheet_is_replaced(tmp_path, cli):
         sheet.write_text(work)
         status, _, error = cli("grade", tmp_path / "in", "--output", sheet)
         assert (status, sheet.read_text()) == (2, work) and "left as it is" in error
+
+
+def test_missing_chapters_make_one_note(tmp_path):
+    (tmp_path / "in/a").mkdir(parents=True)
+    row = grade(tmp_path / "in", "--chapter", "1", "--chapter", "3")["a"]
+    assert row["notes"] == "chapters 1, 3 are missing"
+
+
+def test_marks_corrected_by_hand_are_kept(tmp_path):
+    (tmp_path / "in/a").mkdir(parents=True)
+    for _ in range(2):
+        grade(tmp_path / "in", "--chapter", "1")
+    (sheet,) = tmp_path.glob("*.csv")
+    sheet.write_bytes(corrected := sheet.read_bytes().replace(b"a,0,", b"a,5,"))
+    assert grade(tmp_path / "in", "--chapter", "1")["a"]["score"] == "0"
+    assert (tmp_path / "grades.earlier.csv").read_bytes() == corrected
+
+
+@pytest.mark.parametrize("answer", [4, np.int64(4), "4"])
+def test_a_number_chooses_the_option_that_it_chose_in_the_notebook(answer):
+    sent = json.loads(json.dumps(as_data(answer)))
+    assert count_right(Choice("4", {"4": "", "8": ""}), sent) == 1
 
 
 @pytest.mark.parametrize(

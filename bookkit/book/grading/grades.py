@@ -62,16 +62,22 @@ def grade(
         for submission in submissions:
             notes = [*submission.notes]
             notes += [refused[n.path] for n in submission.notebooks if n.path in refused]
-            best = {}
+            best, missing = {}, []
             for chapter in chapters:
                 tried = [
                     _marked(n, questions(chapter, n.version), runs[n.path].result())
                     for n in submission.notebooks
                     if n.chapter == chapter and n.path in runs
                 ]
-                missing = _marks(questions(chapter), Run()), [f"chapter {int(chapter)} is missing"]
-                best[chapter], said = max(tried, key=_share, default=missing)
-                notes += said
+                if tried:
+                    best[chapter], said = max(tried, key=_share)
+                    notes += said
+                else:
+                    best[chapter] = _marks(questions(chapter), Run())
+                    missing.append(str(int(chapter)))
+            if missing:
+                several = f"chapters {', '.join(missing)} are missing"
+                notes.append(several if missing[1:] else f"chapter {missing[0]} is missing")
             yield Grade(submission.student, best, notes)
     finally:
         cancelled.set()

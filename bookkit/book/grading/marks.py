@@ -36,8 +36,10 @@ def as_data(answer: Any, depth: int = 2) -> object:
         return {str(name): as_data(part, depth - 1) for name, part in answer.items()}
     if isinstance(answer, tuple | list) and depth and len(answer) == 2:
         return [as_data(part, 0) for part in answer]
-    if isinstance(answer, str | bool):
-        return answer if isinstance(answer, bool) or len(answer) < 1000 else None
+    if isinstance(answer, str):
+        return answer if len(answer) < 1000 else None
+    if isinstance(answer, int) and abs(answer) < 2**53:
+        return answer  # As a float, 4 would not be the option "4".
     try:
         return float(answer)
     except (TypeError, ValueError, OverflowError):

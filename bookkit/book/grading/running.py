@@ -25,6 +25,8 @@ _POLL_SECONDS = 0.05
 _NOTES_KEPT = 3
 # One thread each, so that a student's marks depend neither on the cores nor on the neighbours.
 _SETTINGS = {"MPLBACKEND": "Agg", "OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
+# A `%pip install` that was left in a notebook would change the grader's Python for everyone.
+_NO_INSTALLING = {"PIP_DRY_RUN": "1", "PIP_NO_INDEX": "1"}
 
 
 @dataclass(frozen=True)
@@ -54,7 +56,7 @@ def run_notebook(notebook: Notebook, limits: Limits, cancelled: Event) -> Run:
         with log.open("wb") as errors:
             process = subprocess.Popen(
                 [sys.executable, "-P", "-m", "bookkit.book.grading.worker", job],
-                env=os.environ | _SETTINGS | own,
+                env=os.environ | _SETTINGS | _NO_INSTALLING | own,
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.DEVNULL,
                 stderr=errors,

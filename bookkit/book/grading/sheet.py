@@ -4,9 +4,11 @@ import csv
 import io
 import re
 from collections.abc import Sequence
+from pathlib import Path
 
 from bookkit.book.grading.grades import Grade
-from bookkit.files import FileKind
+from bookkit.files import FileKind, read_bytes, write_bytes
+from bookkit.measure.saving import unused_name
 
 _FIRST = ("student", "score", "total", "percent")
 # What a spreadsheet would run as a formula, or turn into a date or another number.
@@ -23,6 +25,15 @@ def _is_ours(data: bytes) -> bool:
 
 
 GRADES = FileKind("a sheet of grades as bookkit wrote it", _is_ours)
+
+
+def write_sheet(path: Path, grades: Sequence[Grade]) -> Path | None:
+    """Write the sheet. Return where an earlier one is kept, since it may hold corrections."""
+    sheet, kept = as_csv(grades), None
+    if path.is_file() and (earlier := read_bytes(path)) not in (sheet, b""):
+        write_bytes(kept := unused_name(path, "earlier"), earlier)
+    write_bytes(path, sheet)
+    return kept
 
 
 def as_csv(grades: Sequence[Grade]) -> bytes:

@@ -10,7 +10,6 @@ from bookkit.errors import InputError
 from bookkit.measure.saving import require_run_path
 
 MARK = ".bookkit-reproduction"
-_LEFT_BY_FILE_MANAGERS = {".DS_Store", "Thumbs.db"}
 _PAGE = files.FileKind("a reproduction's page", lambda data: b'"bookkit reproduce"' in data[:500])
 
 
@@ -32,7 +31,7 @@ class Folder:
         if os.path.lexists(path) and not path.is_dir():
             raise InputError(f"{path} is not a folder. Give --output a new or empty one.")
         names = {entry.name for entry in path.iterdir()} if path.is_dir() else set()
-        if MARK not in names and (foreign := names - _LEFT_BY_FILE_MANAGERS):
+        if MARK not in names and (foreign := names - files.LEFT_BY_FILE_MANAGERS):
             raise InputError(
                 f"{path} holds {min(foreign)}, which no reproduction wrote, so it was left as it "
                 "is. Give --output a new or empty folder."

@@ -39,9 +39,8 @@ class Attempt(NamedTuple):
     def was_crowded(self) -> bool:
         """Whether something else took the CPU from most of the run's series."""
         series = self.run["series"].values() if self.run else ()
-        return 2 * sum(each.get("taken_share", 0) > MAX_TAKEN_SHARE for each in series) > len(
-            series
-        )
+        crowded = sum(each.get("taken_share", 0) > MAX_TAKEN_SHARE for each in series)
+        return crowded > len(series) / 2
 
 
 class Progress(NamedTuple):

@@ -14,6 +14,7 @@ from bookkit.errors import InputError
 from bookkit.registry import Field, tree
 from bookkit.registry.evaluation import Outcome
 from bookkit.registry.findings import evaluate_finding
+from bookkit.wording import listed
 
 RESAMPLINGS = 40
 #: How many of them may disagree with a verdict: one in twenty.
@@ -110,8 +111,7 @@ class Judgement:
                 n for n in self.trials.lacking(claim_id) if n not in self._plan.registry.ids()
             ]
             if series:
-                more = f" and {len(series) - 3} more" if series[3:] else ""
-                causes.append(f"This machine's run has no series {', '.join(series[:3])}{more}.")
+                causes.append(f"This machine's run has no series {listed(series, 3)}.")
         return " ".join(dict.fromkeys(causes))
 
     def _finding(self, claim_id: str, name: str) -> FindingResult:
