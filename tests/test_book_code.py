@@ -124,6 +124,9 @@ def run(folder, *commands):
     """Run commands in one fresh process, started as the installed script is."""
     program = (
         "import sys\nfrom bookkit.cli import main\n"
+        # A sweep out to main memory would take most of a minute.
+        "from bookkit.measure import sweep_plan\n"
+        "sweep_plan.largest_working_set = lambda *_: 2**20\n"
         "for command in sys.argv[1:]:\n"
         "    try: main(command.split())\n"
         "    except SystemExit as stop: assert not stop.code, command\n"

@@ -8,7 +8,7 @@ from bookkit import files
 from bookkit.book.reproduce import running
 from bookkit.book.reproduce.verdicts import resampled
 from bookkit.cli import main
-from bookkit.measure import Run
+from bookkit.measure import Run, child
 from bookkit.registry import Draft
 
 
@@ -29,6 +29,17 @@ def reproduce(tmp_path, capsys):
         return printed
 
     return run
+
+
+@pytest.fixture
+def in_process(monkeypatch):
+    """For the tests of what is made of a run, and not of how it is made."""
+
+    def follow(words, *_):
+        child._main(*words[2:])
+        return ""
+
+    monkeypatch.setattr(running, "_follow", follow)
 
 
 def findings(printed):
@@ -63,12 +74,14 @@ def test_a_failing_finding_is_shown_with_its_sentence_and_the_book_is_untouched(
     ("slow", "spread", "status"),
     [(2.02, 0.001, "holds"), (1.98, 0.001, "fails"), (2.2, 0.7, "noisy"), (1.8, 0.7, "noisy")],
 )
+@pytest.mark.usefixtures("in_process")
 def test_the_samples_spread_decides_and_not_the_margin(book, reproduce, slow, spread, status):
     offsets = random.Random(1).sample(range(-7, 8), 15)
     set_machine(book, BOOK_MACHINE | {"slow": [slow * (1 + spread * at / 7) for at in offsets]})
     assert statuses(reproduce("--json"))["fast-wins"] == status
 
 
+@pytest.mark.usefixtures("in_process")
 def test_a_crowded_run_gets_a_warning(book, reproduce, tmp_path):
     assert "warning" not in reproduce().err
     run = files.read_json(tmp_path / "mine/runs/pair.json")
@@ -78,11 +91,13 @@ def test_a_crowded_run_gets_a_warning(book, reproduce, tmp_path):
     assert "took the CPU during pair" in reproduce().err
 
 
+@pytest.mark.usefixtures("in_process")
 def test_one_sample_shows_no_spread(book, reproduce):
     set_machine(book, {name: samples[:1] for name, samples in BOOK_MACHINE.items()})
     assert set(statuses(reproduce("--json")).values()) == {"noisy"}
 
 
+@pytest.mark.usefixtures("in_process")
 def test_a_missing_series_costs_only_the_findings_that_depend_on_it(book, reproduce):
     # The book's wide loop would not be the best here, but this machine's own might be.
     set_machine(book, {"fast": [0.5] * 15, "slow": [3.0] * 15})
@@ -174,6 +189,7 @@ def test_a_projects_script_runs_in_a_copy_and_saves_elsewhere(book, reproduce):
     assert contents(book.root) == before
 
 
+@pytest.mark.usefixtures("in_process")
 def test_a_chapters_plot_is_drawn_again_from_the_new_run(book, reproduce, tmp_path):
     source = (
         "from bookkit import verify_claim\nfrom bookkit.figures import figure, show\n"

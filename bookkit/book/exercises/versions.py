@@ -63,7 +63,7 @@ def present_version(chapter: str, book: Book) -> int:
     published = _published(_key_module(chapter, book))
     with chdir(book.root):
         now = _record(_present(chapter, book))
-        return len(published) + (not published or _meaning(published[-1]) != _meaning(now))
+        return len(published) + (not published or not _asks_the_same(published[-1], now))
 
 
 def publish_versions(book: Book) -> dict[str, int]:
@@ -131,6 +131,11 @@ def _entry(question: Question | None) -> Any:
     return question and "function"
 
 
+def _asks_the_same(first: Any, second: Any) -> bool:
+    """Claims are verified, which takes time, only where the records differ."""
+    return bool(first == second or _meaning(first) == _meaning(second))
+
+
 def _meaning(record: Any) -> Any:
     """Return a record with each claim's field replaced by its value."""
     if isinstance(record, dict):
@@ -144,9 +149,7 @@ def _restore(name: str, entry: Any, present: Question | None) -> Question:
         case {"audit": entries}:
             now = present.entries if isinstance(present, Audit) else {}
             return Audit({part: _restore(part, e, now.get(part)) for part, e in entries.items()})
-        case _ if present and (
-            (kept := _entry(present)) == entry or _meaning(kept) == _meaning(entry)
-        ):
+        case _ if present and _asks_the_same(_entry(present), entry):
             return present
         case {"pencil": answer, "tolerance": tolerance}:
             return Pencil(answer, _earlier_slips(answer, present), tolerance)
