@@ -18,7 +18,10 @@ import yaml
 import bookkit
 from bookkit import files
 from bookkit.book.prose import check_book, pages
+from bookkit.book.prose.check import claims_of
+from bookkit.book.prose.code_cells import CLAIM_ID
 from bookkit.registry import Registry
+from bookkit.registry.claim_files import claim_file
 
 REPOSITORY = Path(__file__).parents[2]
 SOURCE, CHAPTERS = REPOSITORY, ("01", "02")
@@ -27,23 +30,37 @@ CONTRACT = ("device", "stack", "warmup", "repetitions", "statistic", "traffic_bo
 
 
 @pytest.fixture(scope="module")
-def bindings():
-    return check_book(SOURCE, CHAPTERS).bindings
+def unplanted(tmp_path_factory):
+    """CHAPTERS with only the claims that they need, since a fault has all others searched."""
+    root, source = tmp_path_factory.mktemp("unplanted"), Registry(SOURCE)
+    paths = [SOURCE / "_toc.yml", SOURCE / "_config.yml", *pages.page_paths(SOURCE, CHAPTERS)]
+    waiting, needed = set(claims_of(source, CHAPTERS)).union(*map(ids_in, paths)), set()
+    while waiting:
+        needed.add(claim_id := waiting.pop())
+        paths.append(SOURCE / claim_file(claim_id))
+        waiting |= {*ids_in(paths[-1]), source.successor(claim_id)} - {*needed, None}
+    for path in paths:
+        (root / path.relative_to(SOURCE)).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copy(path, root / path.relative_to(SOURCE))
+    shutil.copytree(SOURCE / "measurements", root / "measurements")
+    # A digest would catch every edit of a published claim, and leave recomputation untested.
+    superseded = {i: source.locked[i] for i in needed if source.successor(i)}
+    files.write_json(root / "claims/lock.json", {"format_version": 1, "claims": superseded})
+    return root
+
+
+def ids_in(path):
+    return CLAIM_ID.findall(files.read_text(path))
+
+
+@pytest.fixture(scope="module")
+def bindings(unplanted):
+    return check_book(unplanted, CHAPTERS).bindings
 
 
 @pytest.fixture
-def book(tmp_path, monkeypatch):
-    root = tmp_path / "book"
-    for folder in ("claims", "measurements"):
-        shutil.copytree(SOURCE / folder, root / folder)
-    for path in (SOURCE / "_toc.yml", SOURCE / "_config.yml", *pages.page_paths(SOURCE, CHAPTERS)):
-        (root / path.relative_to(SOURCE)).parent.mkdir(parents=True, exist_ok=True)
-        shutil.copy(path, root / path.relative_to(SOURCE))
-    # A digest would catch every edit of a published claim, and leave recomputation untested.
-    source = Registry(SOURCE)
-    superseded = {i: digest for i, digest in source.locked.items() if source.successor(i)}
-    files.write_json(root / "claims/lock.json", {"format_version": 1, "claims": superseded})
-    monkeypatch.chdir(root)
+def book(unplanted, tmp_path, monkeypatch):
+    monkeypatch.chdir(root := shutil.copytree(unplanted, tmp_path / "book"))
     return root
 
 
