@@ -18,6 +18,7 @@ lint: env
 	$(RUN) ruff check .
 	$(RUN) ruff format --check .
 	$(RUN) mypy
+	$(RUN) deptry bookkit
 
 env: $(UV)
 	$(UV) sync --locked --inexact
