@@ -1,52 +1,25 @@
 """The README and docs/ say what is so: their commands and programs run, and their links lead on."""
 
-import json
 import os
 import re
-import shlex
 import shutil
 import subprocess
 import sys
 from importlib.util import find_spec
-from itertools import pairwise
 from pathlib import Path
 
 import pytest
 import yaml
+from manual import PAGES, ROOT, SLOW, blocks, check_output, commands
 from trace_files import TraceFile
 
 from bookkit.book.staging import stage
 from bookkit.cli import find_commands, main
 from bookkit.measure.storage import own_run_path
 
-ROOT = Path(__file__).resolve().parents[1]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-# These take minutes, or need a browser or a GPU. They have tests of their own, so here only
-# their options are checked.
-RUN_ELSEWHERE = re.compile(r"bookkit (build\b.*|lab|grade\b.*|measure --gpu|reproduce --ch.*)")
-# What a command must print, where its page does not show it.
-PRINTS = {
-    "check": r"Checked [1-9]\d* bound values? .*: no findings",
-    "refresh": r"Checked [1-9]\d* bound values? .*: no findings",
-    "cite": r"c\d\d-[\w-]+-\d{3}",
-    "show": r"c\d\d-[\w-]+-\d{3}",
-    "compare": r"\d\.\d+×|\d%",
-    "devices": r"(?s)(?i:h100).sxm.*3[.,]?35",
-    "export": r"claims\.tex|\\claimed",
-    "init": r"(?s)claims/lock\.json.*paper\.tex",
-    "judge": r"\d(%| tok| [TG]FLOP/s)",
-    "lab": r"my-exercises",
-    "lock": r"Claims newly published: [1-9]",
-    "measure": r"Saved: |working-set",
-    "reproduce": r"Findings: \d holding.* 0 skipped",
-    "simulate": r"conflict-misses|Wrote",
-    "supersede": r"-002 supersedes .*-001",
-}
+# These need a browser or a GPU. They have tests of their own, so here only their options are read.
+NOT_HERE = re.compile(rf"bookkit (lab|measure --gpu)|{SLOW.pattern}")
 each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-
-
-def blocks(page, language):
-    return re.findall(rf"^```(?:{language})\n(.*?)^```", page.read_text("utf-8"), re.M | re.S)
 
 
 @pytest.fixture
@@ -60,6 +33,8 @@ def folder(tmp_path, monkeypatch):
     suite = ROOT / "tests/fixtures/benchmark-tools/pytest-benchmark.json"
     for name in ("before.json", "after.json"):
         shutil.copy(suite, book / name)
+    (book / "submissions/a-student").mkdir(parents=True)
+    shutil.copy(ROOT / "chapters/exercises/01-roofline.ipynb", book / "submissions/a-student")
     trace = TraceFile()
     trace.run("aten::addmm", 100, 200, [4096], [4096, 4096], [4096, 4096], "1", "1")
     trace.save(book / "trace.json.gz")
@@ -71,17 +46,6 @@ def folder(tmp_path, monkeypatch):
         shutil.copy(ROOT / f"measurements/{protocol}.json", own_run_path(protocol))
 
 
-def check_output(words, output):
-    if "--json" in words:
-        assert json.loads(output.out)
-    else:
-        assert re.search(PRINTS[words[1]], output.out + output.err), (words, output.out)
-    for option, value in pairwise(words):
-        if option in ("--output", "--plot"):
-            path = Path(value)
-            assert any(path.iterdir()) if path.is_dir() else path.stat().st_size > 100
-
-
 def has_examples(page):
     return any("bookkit" in block for block in blocks(page, "console|sh|python"))
 
@@ -89,11 +53,8 @@ def has_examples(page):
 @pytest.mark.parametrize("page", list(filter(has_examples, PAGES)), ids=lambda page: page.name)
 def test_the_examples_run(page, folder, capsys, monkeypatch):
     for block in blocks(page, "console|sh"):
-        lines = block.splitlines()
-        commands = [shlex.split(line.removeprefix("$ "), comments=True) for line in lines
-                    if line.startswith(("$ ", "bookkit ", "cd ", "python measure.py"))]  # fmt: skip
         printed = ""
-        for words in commands:
+        for words in commands(block):
             if words[0] == "cd":
                 monkeypatch.chdir(words[1])
                 continue
@@ -101,7 +62,7 @@ def test_the_examples_run(page, folder, capsys, monkeypatch):
                 subprocess.run([sys.executable, *words[1:]], check=True)
                 continue
             assert words[0] == "bookkit"
-            only_parse = ["--help"] if RUN_ELSEWHERE.fullmatch(" ".join(words)) else []
+            only_parse = ["--help"] if NOT_HERE.fullmatch(" ".join(words)) else []
             with pytest.raises(SystemExit) as stop:
                 main([*words[1:], *only_parse])
             output = capsys.readouterr()
@@ -111,8 +72,9 @@ def test_the_examples_run(page, folder, capsys, monkeypatch):
                 options = (word for word in words if word.startswith("--"))
                 assert all(re.search(rf"{option}\b", output.out) for option in options), words
             else:
-                check_output(words, output)
+                check_output(words, *output)
         if block.startswith("$ "):
+            lines = block.splitlines()
             for shown in (line for line in lines if not line.startswith(("$ ", "..."))):
                 assert " ".join(shown.split()) in " ".join(printed.split())
     if program := "\n".join(blocks(page, "python")):

@@ -2,15 +2,20 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
+import tomllib
 from pathlib import Path
 
 import pytest
+from manual import ROOT, check_output, slow_commands
 from trace_files import TraceFile
 
 pytestmark = pytest.mark.release
-ROOT = Path(__file__).resolve().parents[1]
+PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
+OLDEST, *_, NEWEST = (line.rpartition(" ")[2] for line in PROJECT["classifiers"])
+CHAPTERS = sorted(ROOT.glob("chapters/[0-9][0-9]-*.ipynb"))
 CLAIM = "c01-roofline-001"
 
 
@@ -30,26 +35,53 @@ def repository(folder):
     return folder
 
 
-def install(origin, folder):
-    uv = os.environ.get("UV") or shutil.which("uv")  # `uv run` sets UV to itself
-    if origin == "wheel":
-        run(uv, "build", "--out-dir", folder / "dist")  # by way of the source distribution
-        [package] = (folder / "dist").glob("*.whl")
-    else:
-        package = f"bookkit @ git+{repository(folder / 'repository').as_uri()}"
-    run(uv, "venv", folder / "venv")
-    run(
-        uv, "pip", "install", "--compile-bytecode", "--python", folder / "venv", package, cwd=folder
-    )
-    return folder / "venv"
+def install(package, python, resolution, folder):
+    venv = folder / "venv"
+    run(uv(), "venv", "--no-project", "--python", python, venv)
+    options = ["--compile-bytecode", "--resolution", resolution, "--python", venv]
+    # Named here, the dependencies are direct ones, which `lowest-direct` holds at their floors.
+    run(uv(), "pip", "install", *options, package, *PROJECT["dependencies"], cwd=folder)
+    return venv
 
 
-@pytest.mark.parametrize("origin", ["wheel", "git"])
-def test_the_installed_package_works_in_an_empty_folder(origin, tmp_path, monkeypatch):
-    venv, empty = install(origin, tmp_path), tmp_path / "empty"
-    empty.mkdir()
-    monkeypatch.setenv("BOOKKIT_DATA_DIR", str(tmp_path / "data"))
+def uv():
+    return os.environ.get("UV") or shutil.which("uv")  # `uv run` sets UV to itself
+
+
+@pytest.fixture(scope="module")
+def oldest(tmp_path_factory):
+    """A wheel, on the oldest Python and the oldest dependencies that the package allows."""
+    assert PROJECT["requires-python"] == f">={OLDEST}"
+    folder = tmp_path_factory.mktemp("oldest")
+    run(uv(), "build", "--out-dir", folder / "dist")  # by way of the source distribution
+    [wheel] = (folder / "dist").glob("*.whl")
+    return install(wheel, OLDEST, "lowest-direct", folder)
+
+
+@pytest.fixture(scope="module")
+def source(tmp_path_factory):
+    return repository(tmp_path_factory.mktemp("source"))
+
+
+@pytest.fixture(scope="module")
+def newest(tmp_path_factory, source):
+    """A git URL, on the newest Python and the newest dependencies."""
+    folder = tmp_path_factory.mktemp("newest")
+    return install(f"bookkit @ git+{source.as_uri()}", NEWEST, "highest", folder)
+
+
+@pytest.fixture
+def empty(tmp_path, monkeypatch):
     monkeypatch.setenv("BOOKKIT_CACHE", str(tmp_path / "cache"))
+    monkeypatch.delenv("PYTHONPATH", raising=False)
+    (folder := tmp_path / "empty").mkdir()
+    monkeypatch.chdir(folder)
+    return folder
+
+
+@pytest.mark.parametrize("age", ["oldest", "newest"])
+def test_the_installed_package_works_in_an_empty_folder(age, empty, request):
+    venv = request.getfixturevalue(age)
     [package] = venv.glob("lib/*/site-packages/bookkit")
     installed = set(package.rglob("*"))
 
@@ -65,7 +97,7 @@ def test_the_installed_package_works_in_an_empty_folder(origin, tmp_path, monkey
     )
     assert json.loads(verdict)["results"][0]["verdict"] == "below-bound"
     bookkit("lab mine --no-open")
-    assert len(list((empty / "mine").glob("*.ipynb"))) == 17
+    assert len(list((empty / "mine").glob("*.ipynb"))) == len(CHAPTERS) == 17
     (empty / "handed-in/a").mkdir(parents=True)
     shutil.copy(next((empty / "mine").glob("01-*.ipynb")), empty / "handed-in/a")
     bookkit("grade handed-in --output grades.csv")
@@ -87,9 +119,36 @@ def test_the_installed_package_works_in_an_empty_folder(origin, tmp_path, monkey
     run(*reproduce, cwd=empty / "paper")
     assert (empty / "paper/mine/index.html").is_file()
 
-    bookkit("build --output site " + ("--pdf" if origin == "wheel" else "--chapter 09"))
+    bookkit("build --output site --chapter 09")
     assert "restrict" in (empty / "site/chapters/09-matmul-ladder.html").read_text("utf-8")
     assert set(package.rglob("*")) == installed
-    if origin == "wheel":
-        text = run("pdftotext", *(empty / "site").glob("*.pdf"), "-")
-        assert CLAIM in text and "Solution" in text and "??" not in text
+
+
+def title_of(chapter):
+    cells = json.loads(chapter.read_text("utf-8"))["cells"]
+    return re.search(r"^# (.*)", "".join("".join(cell["source"]) for cell in cells), re.M)[1]
+
+
+def letters(text):
+    return re.sub(r"[^a-z]", "", text.lower())
+
+
+@pytest.mark.parametrize("command", slow_commands())
+def test_the_manuals_slow_commands_run(command, newest, source, empty):
+    words = command.split()
+    if "--output" not in words:  # it writes into the book, so it needs one of its own
+        run("git", "clone", "--quiet", source, empty)
+    printed = run(newest / "bin/bookkit", *words[1:], cwd=empty)
+    check_output(words, printed, "")
+    if words[1] != "build" or "--chapter" in words:
+        return
+    site = Path(printed.splitlines()[0]).parent
+    for chapter in CHAPTERS:
+        page = (site / f"chapters/exercises/{chapter.stem}.html").read_text("utf-8")
+        assert ('class="solution ' in page) != ("--no-solutions" in words), chapter.name
+    if "--pdf" in words:
+        text = run("pdftotext", printed.splitlines()[-1], "-")
+        assert CLAIM in text and "??" not in text
+        for number, chapter in enumerate(CHAPTERS, 1):
+            assert letters(title_of(chapter)) in letters(text)
+            assert f"Solution to Exercise {number}.1" in text
