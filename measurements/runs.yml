@@ -99,8 +99,12 @@ process-startup.json:
 
 recompute.json:
   made_with: f340e03a5f31-01ad0d33103d16b617e21b7b22e722f0232b2aef2ba62f6c3e0b468448af4d004ea74ffa634764656b5d6c2c6da36dd86f53737580bc89bc89ef8ee89b9c9f30a13ea653a927a96cb29bb98fc40bc6a9cb55cec3d073d568ddb7e0eef11bf55bf574f64ef781
-  waived_for: 4da85368083c
-  reason: *moved
+  waived_for: 9e68681d5207
+  reason: >-
+    Its counts of work and traffic have moved from `bookkit.models` to the chapter's folder, and
+    `roofs.fma` and `roofs.stream` have gained an option that it leaves off. `tiled_forward` now
+    sizes its outputs by the queries, of which this run has as many as keys. The run's Zen 5 is no
+    longer at hand.
 
 roofs-crowded.json:
   made_with: c6cec78eeced-01ad08990d330ed2103d12e016b617e2210a22d622f0232b26c8271330d2396339883e0b40dd4b3c4d004ffa504656da5767634763a064656b5d6c2c6e4f6f5380bc89ef8ee894f59f30a13ea653a796aac1ac33b52dc279c6a9ca03cb55cec3d31ee0eee28eef9bf012f298f55bf64e

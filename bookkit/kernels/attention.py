@@ -32,7 +32,8 @@ def plain_backward(
 
 def tiled_forward(q: Array, k: Array, v: Array, b: int) -> tuple[Array, Array]:
     """Return the output, and the log of each row's softmax denominator."""
-    out, log_total = np.empty_like(v), np.empty_like(v, shape=(len(v), 1))
+    out = np.empty_like(v, shape=(len(q), v.shape[1]))
+    log_total = np.empty_like(v, shape=(len(q), 1))
     for i in blocks(len(q), b):
         queries = q[i]  # stays in fast memory
         top, total, partial = -np.inf, 0, 0

@@ -69,6 +69,14 @@ def test_tiles_give_the_plain_result_even_where_exp_would_overflow(b, scale):
     np.testing.assert_allclose(tiled(scale * q, k, v, g, b), plain(scale * q, k, v, g), atol=1e-8)
 
 
+@pytest.mark.parametrize(("queries", "keys"), [(3, 32), (32, 3)])
+def test_queries_and_keys_may_differ_in_number(queries, keys):
+    q, k, v, g = arrays(32, 5)
+    inputs = q[:queries], k[:keys], v[:keys], g[:queries]
+    for ours, expected in zip(tiled(*inputs, 7), plain(*inputs), strict=True):
+        np.testing.assert_allclose(ours, expected, atol=1e-8)
+
+
 @pytest.mark.parametrize("b", [4, 7, 24])
 def test_work_and_traffic_are_as_counted(b):
     length, dimension = 24, 5
