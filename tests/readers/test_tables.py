@@ -40,6 +40,9 @@ def times(report):
         CLEAN.encode("utf-16"),
         CLEAN.encode("utf-16-le"),
         "n     time_ms\n512   0.5\n1024  2.125\n",
+        "n,Time (µs)\n512,500\n1024,2125\n".encode("cp1252"),
+        "n,time\n512,500 µs\n1024,2125 µs\n".encode("cp1252"),
+        "n,time_ms\n512,0.5 ± 0.1\n1024,2.125 ± 0.1\n".encode("cp1252"),
     ],
 )
 def test_an_untidy_table_gives_the_clean_ones_result(read, content):
@@ -377,10 +380,6 @@ def test_a_plain_list_needs_a_unit(read):
         ("n;time_us\n64;1.500\n", "could be 1500 or 1.5"),
         ("n;time_us\n64;0,5\n128;2.125\n", "could be 2125 or 2.125"),
         ("n,Time (μs)\n64,5\n".encode("gbk"), "another encoding than UTF-8"),
-        ("n,Time (µs)\n64,5\n".encode("cp1252"), "another encoding than UTF-8"),
-        ("n,µs\n64,5\n".encode("cp1252"), "another encoding than UTF-8"),
-        ("n,time\n64,5 µs\n".encode("cp1252"), "another encoding than UTF-8"),
-        ("n,time_ms\n64,5 ± 1\n".encode("cp1252"), "another encoding than UTF-8"),
         ("m,n,k,shape,time_s\n8,8,8,64,1\n", "64x64x64.*8x8x8"),
         ("n,us_per_element\n64,5\n", "'us_per_element' does not look like"),
         ("n,total_ms,iter\n64,5,100\n", "or of all its 'iter'"),

@@ -16,7 +16,7 @@ Line = tuple[int, list[str]]
 """A line's number and its cells."""
 
 _LONGEST = 100
-_SPREAD = re.compile(r"\s*(?:±|\+/?-)\s*[\d.,]+(?:[eE][-+]?\d+)?\s*(%?)")
+_SPREAD = re.compile(r"\s*(?:±|\+/?-|\\xb1)\s*[\d.,]+(?:[eE][-+]?\d+)?\s*(%?)")
 _ALIKE = str.maketrans("23456789", "1" * 8)
 
 

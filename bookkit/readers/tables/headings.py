@@ -145,7 +145,8 @@ class Heading:
 @lru_cache(maxsize=1024)
 def unit_in(text: str) -> str | None:
     """The unit that this part of a heading spells, if any. A small b after a capital is a bit."""
-    text = text.strip()
+    # Byte B5 is µ in every Western code page, in which spreadsheets still save.
+    text = text.replace("\\xb5", "µ").strip()
     if bits := _BITS.fullmatch(text):
         text = f"{bits[1]}bit{'/s' if bits[2] else ''}"
     elif text.endswith(("Bps", "BPS")):
