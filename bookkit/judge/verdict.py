@@ -220,8 +220,11 @@ class Assessment:
     @property
     def above(self) -> float:
         """The fraction past which this result is above its bound."""
-        above = self.work.kind.above
-        return above * self.bound.switch_gain if self.limit == "link" else above
+        bound = self.bound
+        gain = bound.switch_gain if self.limit == "link" else self.work.arithmetic_gain
+        if gain > 1 and bound.seconds and bound.memory_seconds:  # neither spares any traffic
+            gain = min(gain, bound.seconds / bound.memory_seconds)
+        return self.work.kind.above * gain
 
     @property
     def verdict(self) -> Verdict | None:

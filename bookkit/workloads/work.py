@@ -41,6 +41,8 @@ class Workload:
     label: str
     _: KW_ONLY
     flop: float | None = None
+    arithmetic_gain: float = 1
+    """How far under W/P a true run may be, by work that it spares or does more cheaply."""
     traffic_bytes: float | None = None
     """Read plus written, at main memory. Like `flop`, it is summed over the devices."""
     written_bytes: float | None = None

@@ -241,3 +241,22 @@ def test_an_option_agrees_with_a_file_that_spells_it_otherwise(option, typed, in
     plain = judge(rate="10tok/s", **stated | {option: in_file})
     assert report.result.fraction_of_bound == plain.result.fraction_of_bound
     assert not report.warnings
+
+
+def test_a_prefill_that_spares_the_other_logits_is_never_called_impossible():
+    small = {**PREFILL, "model": "llama-3.2-1b", "context": 2048}
+    flop = judge(**small).result.flop
+    gain = flop / (flop - 2 * 128_256 * 2048 * 2047)  # vocabulary × width × all tokens but one
+    assert gain == pytest.approx(1.25, abs=0.01)
+    at_the_peak = at(gain, **small)
+    assert (at_the_peak.verdict, at_the_peak.causes[0].id) == ("near-bound", "last-logits")
+    assert "100% of the bound" in at_the_peak.causes[0].evidence
+    beyond = at(2 * gain, **small)
+    assert (beyond.verdict, beyond.causes[0].id) == ("above-bound", "prefix-cache")
+    assert "50% of the prompts' tokens" in beyond.causes[0].evidence
+
+
+@pytest.mark.parametrize("weights", ["bf16", "q8_0"])
+def test_cheaper_arithmetic_excuses_no_prefill_that_the_weights_bind(weights):
+    result = at(1.1, **PREFILL, context=16, weights=weights)
+    assert (result.binds, result.verdict) == ("weights", "above-bound")

@@ -182,6 +182,7 @@ def _model(name: str) -> Data:
         "parameters": model.parameters,
         "dense": model.dense,
         "active": model.active,
+        "output": model.output,
         "attention": model.attention and model.attention._asdict(),
         "experts": model.experts and model.experts._asdict(),
         "releasedAs": catalogue.released_format(name),
@@ -200,7 +201,7 @@ def _step() -> Data:
         "trainingWords": (step.TRAINING_WORDS_READ, step.TRAINING_WORDS_WRITTEN),
         "trainingBytes": step.TRAINING_BYTES_PER_PARAMETER,
         "nearMfu": step.NEAR_MFU,
-        "quantisedPrefillAbove": step.QUANTISED_PREFILL.above,
+        "quantisedPrefillGain": step.QUANTISED_PREFILL_GAIN,
         "precisions": MODEL_PRECISIONS,
         "bits": {name: storage(name, "format").bits for name in _FORMATS},
     }

@@ -69,7 +69,7 @@ def sentence(result: Assessment) -> str:
     ceiling = "the peak" if is_of_peak else f"the most possible, {limit}" if most else "the roof"
     text = f"{opening} the bound: {name} at {seen} reaches {share} {ceiling}."
     is_training = figures.step.phase == "train"
-    if result.verdict != "above-bound":
+    if round(result.fraction, 12) <= result.work.kind.above:
         # A run that trains only adapters, or one device's part of a larger run, needs less.
         return text if is_training else text + unfit
     if is_training:
@@ -303,6 +303,9 @@ def _assumed(result: Assessment, step: language_models.Step) -> str:
             said.append(f"{uncounted} is left out: --context counts it.")
     if is_decoding and result.count > 1:
         said.append("The devices share each layer. Judge replicas one at a time.")
-    if result.work.kind.above > language_models.PHASES[step.phase].above:
+    if step.spared_flop and result.limit == "compute":
+        share = display(step.spared_flop / step.flop, "fraction")
+        said.append(f"A server needs only the last token's logits, which spares {share} of W.")
+    if step.may_multiply_narrower and result.limit == "compute":
         said.append("Quantised weights may be multiplied in 8 bits, which can pass this peak.")
     return " ".join(said)

@@ -33,6 +33,11 @@ PREFIX_CACHE = Guide(
     "A prefix cache, whose tokens are counted and not computed",
     "Turn off prefix caching, or send prompts that differ from their first token.",
 )
+LAST_LOGITS = Guide(
+    "last-logits",
+    "Logits for a prompt's last token alone, as servers compute them",
+    "Ask for the log-probability of every token of the prompt, which needs all the logits.",
+)
 PER_DEVICE_RATE = Guide(
     "per-device-rate",
     "One device's figure taken for the total, or the reverse",
@@ -67,6 +72,19 @@ def speculation(result: Assessment, figures: ModelFigures) -> Clue | None:
     return Clue(weight, template, (result.fraction, ""))
 
 
+def _spared_fraction(result: Assessment, figures: ModelFigures) -> float:
+    """The fraction of the bound, without the logits that a server's prefill leaves out."""
+    spared = figures.step.spared_flop / result.flop if result.flop else 0
+    return max((result.compute_share or 0) * (1 - spared), result.memory_share or 0)
+
+
+@for_models(LAST_LOGITS, "near-bound")
+def last_logits(result: Assessment, figures: ModelFigures) -> Clue | None:
+    if not (fraction := _spared_fraction(result, figures)) <= ABOVE < result.fraction:
+        return None
+    return Clue(0.91, "Without the other logits, this is {} of the bound.", share(fraction))
+
+
 @for_models(PREFIX_CACHE, "above-bound", "near-bound")
 def prefix_cache(result: Assessment, figures: ModelFigures) -> Clue | None:
     step = figures.step
@@ -74,7 +92,8 @@ def prefix_cache(result: Assessment, figures: ModelFigures) -> Clue | None:
         return None
     if step.phase == "prefill":
         template = "It would take {} of the prompts' tokens, or more, to be found in the cache."
-        return Clue(0.9, template, share(1 - 1 / result.fraction))
+        cached = 1 - 1 / _spared_fraction(result, figures)
+        return Clue(0.9, template, share(cached)) if cached > 0 else None
     if step.batch == 1 or not (step.kv_cache_bytes and result.bytes):
         return None
     shared = result.bytes - step.kv_cache_bytes * (1 - 1 / step.batch)

@@ -84,7 +84,7 @@ def _count(config: _Config, name: str) -> Model:
     if architecture.positions:
         lookup += config.size("max_position_embeddings") * hidden
     parameters = layers * mixing + feeding + norms + output + lookup
-    return Model(name, parameters, lookup, attention, experts)
+    return Model(name, parameters, lookup, attention, experts, output)
 
 
 def _attention(config: _Config, hidden: int, layers: int) -> tuple[int, Attention]:

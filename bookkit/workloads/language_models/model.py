@@ -54,6 +54,8 @@ class Model(NamedTuple):
     """The parameters of which a token reads one row: positions, and an input table not tied."""
     attention: Attention | None = None
     experts: Experts | None = None
+    output: float = 0
+    """The parameters of the output matrix."""
     stored_as: str | None = None
     """The format of its checkpoint, if that is quantised."""
 

@@ -15,7 +15,7 @@ NEAR_MFU = 0.38
 """Llama 3's at a length of 131,072. Training that reaches it is near, however much is masked."""
 PHASES = {kind.name: kind for kind in (DECODE, PREFILL, TRAIN)}
 # llama.cpp multiplies quantised weights in INT8, at twice the 16-bit peak or more.
-QUANTISED_PREFILL = replace(PREFILL, above=2.0)
+QUANTISED_PREFILL_GAIN = 2
 
 # Adam in mixed precision: a 16-bit weight and gradient, and an FP32 copy and two FP32 moments.
 TRAINING_BYTES_PER_PARAMETER = 16
@@ -82,6 +82,18 @@ class Step:
         if self.phase == "decode" or not (attention and self.context and self.attention_flop):
             return self.flop
         return self.weight_flop + self._passes * self.batch * attention.unmasked_flop(self.context)
+
+    @property
+    def spared_flop(self) -> float:
+        """What a server's prefill leaves out: the logits of all but a prompt's last token."""
+        if self.phase != "prefill" or self.stated_flop:
+            return 0
+        last_tokens = self.batch if self.context else 0
+        return language_model.forward_flop(self.model.output, self.tokens - last_tokens)
+
+    @property
+    def may_multiply_narrower(self) -> bool:
+        return self.phase == "prefill" and self.weights.is_quantised and not self.dtype
 
     @property
     def quantises_experts_alone(self) -> bool:
@@ -153,8 +165,6 @@ class Step:
         return 0, 0
 
     def _kind(self, counted_flop: float) -> Kind:
-        if self.phase == "prefill" and self.weights.is_quantised and not self.dtype:
-            return QUANTISED_PREFILL
         if self.phase == "train" and TRAIN.near and counted_flop < self.usual_flop:
             return replace(TRAIN, near=min(TRAIN.near, NEAR_MFU * counted_flop / self.usual_flop))
         return PHASES[self.phase]
@@ -167,10 +177,12 @@ class Step:
         if self.phase == "prefill":
             written += cache
         flop = self.usual_flop if unmasked else self.flop
+        gain = flop / (flop - self.spared_flop) if flop else 1
         return Workload(
             self._kind(flop),
             label,
             flop=flop or None,
+            arithmetic_gain=gain * (QUANTISED_PREFILL_GAIN if self.may_multiply_narrower else 1),
             traffic_bytes=traffic or None,
             written_bytes=written if traffic else None,
             dtype=self.dtype,

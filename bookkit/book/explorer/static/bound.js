@@ -78,7 +78,8 @@ const explorerBound = (() => {
     const limit = Object.keys(terms).find((name) => terms[name] === least);
     const seconds = secondsOf(work, stated);
     const switchGain = limit === "link" && roofs.own.switchReduces !== false ? work.switchGain : 1;
-    const band = [kind.near ?? near[held[limit].measured ? "measured" : "other"], kind.above * switchGain];
+    const gain = Math.min(limit === "link" ? switchGain : work.arithmeticGain ?? 1, least / terms.memory);
+    const band = [kind.near ?? near[held[limit].measured ? "measured" : "other"], kind.above * gain];
     const fraction = seconds && least / seconds;
     // Rounded, so that a result exactly on a threshold does not hang on a float's last bit.
     const rounded = Number(fraction?.toFixed(12));

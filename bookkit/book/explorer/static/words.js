@@ -19,7 +19,9 @@ const explorerWords = (() => {
       const yours = stated.timeBase === "token/s" ? pace(stated.time, 1) : quantity(stated.time, stated.timeBase);
       said.push(`Your ${yours} reaches ${percent(result.fraction)} of it: ${PLACES[result.verdict]}.`);
     }
-    if (result.verdict === "near-bound" && result.fraction > work.kind.above) said.push("A switch that reduces can beat a ring by that much.");
+    if (result.verdict === "near-bound" && result.fraction > work.kind.above) {
+      said.push(figures ? "A server's prefill can spare or narrow that much arithmetic." : "A switch that reduces can beat a ring by that much.");
+    }
     if (figures?.fits === false) said.push("But it does not fit in memory.");
     return said.join(" ");
   }

@@ -141,10 +141,12 @@ const explorerWork = (() => {
     if (isTraining) [read, written] = step.trainingWords.map((words) => words * weights);
     const isSized = isDecoding || (context && (!isTraining || stated.batch));
     const kind = { ...phase };
-    if (phase.name === "prefill" && bits < 16 && !dtype) kind.above = step.quantisedPrefillAbove;
+    const spared = evaluate(step.forward, { weights: model.output ?? 0, tokens: tokens - (context ? batch : 0) });
+    const narrower = bits < 16 && !dtype ? step.quantisedPrefillGain : 1;
+    const arithmeticGain = phase.name === "prefill" ? (flop / (flop - spared)) * narrower : 1;
     if (isTraining) kind.near = Math.min(phase.near, (step.nearMfu * flop) / usualFlop);
     return {
-      kind, dtype, flop, bytes: isSized ? read + written : null, read: isSized ? read : null,
+      kind, dtype, flop, arithmeticGain, bytes: isSized ? read + written : null, read: isSized ? read : null,
       model, format: size ? null : format ?? "16 bits", tokens, usualFlop, weights, kvCache, batch,
       memory: isTraining ? step.trainingBytes * model.parameters : allWeights + kvCache,
     };
