@@ -88,11 +88,29 @@ def combined(head: str, parts: "list[Term | None]", member: str = "") -> Term | 
     return term if term and term.size <= _LARGEST else None
 
 
+class OutOfStepsError(Exception):
+    """A traced call has done more arithmetic than any formula could show."""
+
+
+@dataclass
+class Trace:
+    """What the numbers of one run share."""
+
+    #: The numbers that stand in the code.
+    constants: set[float] = field(default_factory=lambda: {0, 1, 2})
+    steps_left: float = math.inf
+
+    def step(self) -> None:
+        self.steps_left -= 1
+        if self.steps_left < 0:
+            raise OutOfStepsError
+
+
 class Traced:
-    """Mixed into `int` and `float`. `known` has the constants that stand in the code."""
+    """Mixed into `int` and `float`."""
 
     term: Term | None
-    known: set[float]
+    trace: Trace
 
     def __deepcopy__(self, _: Any) -> "Traced":
         return self
@@ -109,11 +127,11 @@ class _Real(Traced, float):
     pass
 
 
-def traced(value: Any, term: Term | None, known: set[float]) -> Any:
+def traced(value: Any, term: Term | None, trace: Trace) -> Any:
     if isinstance(value, bool) or not isinstance(value, int | float):
         return value
     number = _Whole(value) if isinstance(value, int) else _Real(value)
-    number.term, number.known = term, known
+    number.term, number.trace = term, trace
     return number
 
 
@@ -123,11 +141,11 @@ def plain(value: Any) -> Any:
     return float(value) if isinstance(value, _Real) else value
 
 
-def term_of(number: Any, known: set[float]) -> Term | None:
+def term_of(number: Any, trace: Trace) -> Term | None:
     """A bare number that is nowhere in the code was computed out of sight."""
     if isinstance(number, Traced):
         return number.term
-    return constant(number) if abs(number) in known else None
+    return constant(number) if abs(number) in trace.constants else None
 
 
 def _simplest(head: str, left: Term | None, right: Term | None) -> Term | None:
@@ -145,9 +163,10 @@ def _binary(head: str, operation: Any, reflected: bool) -> Any:
     def method(self: Traced, other: Any) -> Any:
         if not isinstance(other, int | float):
             return NotImplemented
+        self.trace.step()
         left, right = (other, self) if reflected else (self, other)
-        term = _simplest(head, term_of(left, self.known), term_of(right, self.known))
-        return traced(operation(plain(left), plain(right)), term, self.known)
+        term = _simplest(head, term_of(left, self.trace), term_of(right, self.trace))
+        return traced(operation(plain(left), plain(right)), term, self.trace)
 
     return method
 
@@ -155,7 +174,7 @@ def _binary(head: str, operation: Any, reflected: bool) -> Any:
 def _unary(head: str, operation: Any) -> Any:
     def method(self: Traced, *more: Any) -> Any:
         parts = [self.term, *(Term(str(each)) for each in more)]
-        return traced(operation(plain(self), *more), combined(head, parts), self.known)
+        return traced(operation(plain(self), *more), combined(head, parts), self.trace)
 
     return method
 

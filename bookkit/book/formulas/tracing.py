@@ -8,20 +8,34 @@ import builtins
 import copy
 import dataclasses
 import inspect
+import math
 import re
 from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
 import numpy as np
 
-from bookkit.book.formulas.terms import Term, Traced, combined, constant, plain, term_of, traced
+from bookkit.book.formulas.terms import (
+    OutOfStepsError,
+    Term,
+    Trace,
+    Traced,
+    combined,
+    constant,
+    plain,
+    term_of,
+    traced,
+)
 from bookkit.models.statistics import median_interval, quantile
 from bookkit.registry.tree import is_number
 
 #: A longer list is known by its name alone: its items are samples, and take no part in a formula.
 LONGEST_LIST = 32
 _LONGEST_WORD = 32
+#: The operations after which a call is taken for a simulation, which is slow to trace.
+_MOST_STEPS = 20_000
 #: They pick items by their order, which a history would not show.
 _ORDER_STATISTICS = (quantile, median_interval)
 _LIBRARIES = ("math", "statistics")
@@ -34,7 +48,8 @@ class Tracer:
     def __init__(self, function: Callable[..., Any]) -> None:
         self._function = function
         self._packages = {"bookkit", function.__module__.partition(".")[0]}
-        self._known: set[float] = {0, 1, 2}
+        self._trace = Trace()
+        self._loops: set[FunctionType] = set()
         self._names: dict[int, tuple[Any, Term]] = {}
         self._namespaces: dict[int, dict[str, Any]] = {}
         #: What each function returned, and by name those that stand in a formula as a call.
@@ -56,7 +71,7 @@ class Tracer:
         """Give `label(path)` to each part of a value that has no history of its own."""
         if is_number(value):
             is_known = isinstance(value, Traced) and value.term
-            return value if is_known else traced(plain(value), label(path), self._known)
+            return value if is_known else traced(plain(value), label(path), self._trace)
         if id(value) in self._names or isinstance(value, str | bool | None):
             return value
 
@@ -80,7 +95,7 @@ class Tracer:
     def _term(self, value: Any) -> Term | None:
         if is_number(value):
             is_round = not isinstance(value, Traced) and float(value * 4).is_integer()
-            return constant(value) if is_round and abs(value) <= 1 else term_of(value, self._known)
+            return constant(value) if is_round and abs(value) <= 1 else term_of(value, self._trace)
         if id(value) in self._names:
             return self._names[id(value)][1]
         if isinstance(value, str | bool | None):
@@ -127,13 +142,27 @@ class Tracer:
 
     def _followed(self, function: FunctionType) -> Callable[..., Any]:
         def call(*args: Any, **kwargs: Any) -> Any:
-            result = self._copy(function)(*args, **kwargs)
+            result = self._run_within_steps(function, args, kwargs)
             if isinstance(result, dict):
                 self.returned.setdefault(function, []).append(result)
             return self._as_call(function, result, args, kwargs)
 
         call.__name__ = function.__name__
         return call
+
+    def _run_within_steps(self, function: FunctionType, args: Any, kwargs: Any) -> Any:
+        """Trace a call. Once a function has taken too many steps, run it on bare numbers."""
+        callers_steps = self._trace.steps_left
+        try:
+            if function not in self._loops:
+                self._trace.steps_left = _MOST_STEPS
+                with suppress(OutOfStepsError):
+                    return self._copy(function)(*args, **kwargs)
+                self._loops.add(function)
+            self._trace.steps_left = math.inf
+            return function(*map(_bare, args), **{k: _bare(v) for k, v in kwargs.items()})
+        finally:
+            self._trace.steps_left = callers_steps
 
     def _opaque(self, function: Any) -> Callable[..., Any]:
         def call(*args: Any, **kwargs: Any) -> Any:
@@ -166,13 +195,13 @@ class Tracer:
                     if not is_number(value) and not isinstance(value, str):
                         self.name(value, name.strip("_"))
             own = {each.__name__: self._opaque(each) for each in (max, min, sum, len, sorted)}
-            casts = {kind.__name__: _cast(kind, self._known) for kind in (int, float)}
+            casts = {kind.__name__: _cast(kind, self._trace) for kind in (int, float)}
             self._namespaces[id(real)] = stand_ins | {"__builtins__": vars(builtins) | own | casts}
         return self._namespaces[id(real)]
 
     def _know(self, value: Any) -> None:
         if is_number(value):
-            self._known.add(abs(value))
+            self._trace.constants.add(abs(value))
         elif isinstance(value, CodeType | tuple):
             for each in value.co_consts if isinstance(value, CodeType) else value:
                 self._know(each)
@@ -195,11 +224,10 @@ def _is_lazy(value: Any) -> bool:
 
 
 def _bare(value: Any) -> Any:
-    is_short = type(value) in (list, tuple) and len(value) <= LONGEST_LIST
-    return type(value)(map(plain, value)) if is_short else plain(value)
+    return type(value)(map(plain, value)) if type(value) in (list, tuple) else plain(value)
 
 
-def _cast(kind: Any, known: set[float]) -> type:
+def _cast(kind: Any, trace: Trace) -> type:
     """Return a stand-in for `int` or `float` that keeps a history, and still tests instances."""
 
     class Cast(type):
@@ -209,12 +237,12 @@ def _cast(kind: Any, known: set[float]) -> type:
         def __call__(cls, value: Any = 0, *more: Any) -> Any:
             number = kind(value, *more)
             if isinstance(value, str):
-                return traced(number, constant(number), known)
+                return traced(number, constant(number), trace)
             if not isinstance(value, Traced):
                 return number
             cut = "floor" if plain(value) > 0 else "ceil"
             term = value.term if number == value else combined(cut, [value.term])
-            return traced(number, term, known)
+            return traced(number, term, trace)
 
     return Cast(kind.__name__, (), {"dtype": np.dtype(kind)})
 

@@ -47,6 +47,19 @@ def test_a_history_is_written_as_it_was_computed(function, text):
     assert text_of(function, a=7, b=5) == text
 
 
+def spin(step, count):
+    total = 0
+    for _ in range(count):
+        total += step
+    return total, type(total)
+
+
+def test_a_long_loop_runs_on_bare_numbers_and_shows_as_a_call():
+    tracer = Tracer(lambda step, count: spin(step, count))
+    total, kind = tracer.run({"step": tracer.named(3, "step"), "count": tracer.named(10**5, "n")})
+    assert (total, kind, total.term.text()) == (300_000, int, "spin(step, n)[0]")
+
+
 def test_a_page_says_what_is_read_from_a_run_and_what_is_a_statistic():
     found = formulas_of(live("c01-intensity-sweep"), REGISTRY).by_path
     assert found["by_passes.1.median_seconds"].text == "median(run.passes_1.samples)"
