@@ -28,6 +28,13 @@ def test_a_pause_delays_requests_until_its_backlog_is_gone():
     assert sum(latency > 1 for latency in latencies) == queueing.delayed_by_pause(0.25, 1, 300)
 
 
+def test_a_percentile_among_the_delayed_is_that_of_a_simulated_pause():
+    latencies = queueing.simulate(queueing.even_arrivals(0.25, 2000), [3001] + [1] * 1999)
+    share = queueing.delayed_by_pause(0.25, 1, 3000) / 2000
+    expected = queueing.percentile(latencies, 0.9)
+    assert queueing.percentile_in_pause(0.9, 3000, share) == pytest.approx(expected, rel=0.01)
+
+
 def test_the_fewest_samples_are_enough_and_one_fewer_is_not():
     count = queueing.samples_to_bound(0.99, 0.95)
     assert queueing.chance_of_tail(0.99, count - 1) < 0.95 <= queueing.chance_of_tail(0.99, count)

@@ -4,7 +4,9 @@ from queue import Queue
 import numpy as np
 import pytest
 
+from bookkit.errors import InputError
 from bookkit.textbook.many_devices import parallel
+from bookkit.textbook.many_devices.claims.many_devices import a100_sweep
 from bookkit.textbook.many_devices.ring import ring_all_reduce
 
 
@@ -48,3 +50,8 @@ def test_the_bubble_is_the_idle_share_of_a_schedule():
     busy = {(stage, stage + batch) for stage in range(stages) for batch in range(microbatches)}
     slots = stages * (max(slot for _, slot in busy) + 1)
     assert parallel.bubble(stages, microbatches) == pytest.approx(1 - len(busy) / slots)
+
+
+def test_a_sweep_whose_time_never_grows_asks_for_larger_sizes():
+    with pytest.raises(InputError, match="larger sizes"):
+        a100_sweep([1024.0 * 4**power for power in range(6)], [1e-4] * 6, devices=2, bandwidth=1e9)
