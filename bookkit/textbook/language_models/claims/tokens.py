@@ -220,7 +220,7 @@ def experts(
     for name, by_batch in rates.items():
         rows = {}
         for batch, rate in by_batch.items():
-            step = step_of(models[name], weights="q8_0", context=context, batch=batch)
+            step = step_of(models[name], weights="q8_0", context=context, batch=int(batch))
             spread = step.expected_read_weights + cache_bytes(step)
             rows[batch] = {
                 "batch": step.batch,
