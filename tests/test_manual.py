@@ -5,9 +5,9 @@ import re
 import shutil
 import subprocess
 import sys
-from importlib.util import find_spec
 from pathlib import Path
 
+import needs
 import pytest
 import yaml
 from manual import PAGES, ROOT, SLOW, blocks, check_output, commands
@@ -78,8 +78,8 @@ def test_the_examples_run(page, folder, capsys, monkeypatch):
             for shown in (line for line in lines if not line.startswith(("$ ", "..."))):
                 assert " ".join(shown.split()) in " ".join(printed.split())
     if program := "\n".join(blocks(page, "python")):
-        if "import torch" in program and not (find_spec("torch") or os.environ.get("CI")):
-            pytest.skip("PyTorch is not installed; it is not a dependency of bookkit")
+        if "import torch" in program:
+            needs.module("torch")
         run = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
         assert run.returncode == 0, run.stderr
 

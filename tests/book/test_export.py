@@ -1,9 +1,8 @@
 """The exported macros: what they print, that pdflatex sets them, and that they cannot go stale."""
 
-import os
-import shutil
 import subprocess
 
+import needs
 import pytest
 from prose_books import CLAIM, FIELDS, FieldBook, replace_in
 
@@ -36,8 +35,8 @@ def value(name):
 
 
 def typeset(root):
-    if not (shutil.which("pdflatex") and shutil.which("pdftotext")):
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("this needs pdflatex and pdftotext")
+    for name in ("pdflatex", "pdftotext"):
+        needs.program(name)
     for _ in range(2):  # The second pass reads the headings and captions back.
         command = ["pdflatex", "-interaction=nonstopmode", "-halt-on-error", "paper.tex"]
         run = subprocess.run(command, cwd=root, capture_output=True, text=True, errors="replace")

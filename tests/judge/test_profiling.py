@@ -1,6 +1,6 @@
-import os
 import sys
 
+import needs
 import pytest
 
 from bookkit.errors import InputError
@@ -12,7 +12,7 @@ ROOFS = {"peak": "10TFLOP/s", "bandwidth": "400GB/s"}
 
 @pytest.fixture(scope="module")
 def torch():
-    return __import__("torch") if os.environ.get("CI") else pytest.importorskip("torch")
+    return needs.module("torch")
 
 
 def flop_of(report, group):

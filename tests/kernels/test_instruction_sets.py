@@ -9,6 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import NamedTuple
 
+import needs
 import pytest
 
 from bookkit.kernels.loader import FLAGS, SOURCES, compiler
@@ -76,8 +77,8 @@ def built(tmp_path_factory):
         builds = {c: workers.submit(build, *c, folder) for c in CASES if not missing_tools(*c)}
 
     def result(cc, name):
-        if missing := missing_tools(cc, name):
-            (pytest.fail if os.environ.get("CI") else pytest.skip)(f"needs {', '.join(missing)}")
+        for tool in missing_tools(cc, name):
+            needs.program(tool)
         return builds[cc, name].result()
 
     return result

@@ -1,11 +1,10 @@
 """The GPU protocols, on PyTorch's CPU device."""
 
-import importlib.util
-import os
 import sys
 from contextlib import nullcontext
 from types import SimpleNamespace
 
+import needs
 import pytest
 
 from bookkit.errors import InputError
@@ -18,14 +17,10 @@ from bookkit.measure.torch_device import TorchDevice, device_caches
 
 @pytest.fixture
 def torch(monkeypatch):
-    if importlib.util.find_spec("torch") is None:
-        if os.environ.get("CI"):
-            pytest.fail("CI must install PyTorch, so that `bookkit measure --gpu` is tested.")
-        pytest.skip("PyTorch is not installed; it is not a dependency of bookkit")
+    torch = needs.module("torch")
     monkeypatch.setenv("BOOKKIT_TORCH_DEVICE", "cpu")
     # Stop each sweep after its first product: a CPU takes too long over the rest.
     monkeypatch.setattr(gpu, "LONGEST_PRODUCT_SECONDS", 0)
-    torch = importlib.import_module("torch")
     # A team of threads spins while it waits for a core that another test holds.
     threads = torch.get_num_threads()
     torch.set_num_threads(1)

@@ -1,3 +1,4 @@
+import needs
 import pytest
 from counted_work import recount
 
@@ -18,6 +19,7 @@ from bookkit.measure.run import load_protocol
 COUNTED = """accumulators asynchronous-queue copy-and-product fixed-costs fusion intensity-sweep
 matmul-ladder matmul-sizes matmul-waits memory-requests memory-state noise oversubscription
 peak-factors process-startup recompute roofs row-pitch thread-scaling tile-shape working-set"""
+OPTIONAL_MODULES = {"all-reduce": "torch", "decoding": "transformers", "profiled-encoder": "torch"}
 PINNED = sorted(packaged_book().root.glob("measurements/*.json"))
 
 
@@ -40,8 +42,8 @@ def test_every_protocol_has_a_quick_form_that_gives_a_timing_file(name, tmp_path
     # This shortens the sweep. The manual's `bookkit measure --quick` runs all of it.
     monkeypatch.setattr(roofs, "available_memory", lambda: 64 * 2**20)
     assert load_protocol(name).__doc__
-    if name == "decoding":
-        pytest.importorskip("transformers", reason="pip install torch transformers")
+    if name in OPTIONAL_MODULES:
+        needs.module(OPTIONAL_MODULES[name])
     write_timing_file(tmp_path / "run.json", run_protocol(name, quick=True))
     run = read_timing_file(tmp_path / "run.json")
     assert run["protocol"] == name

@@ -1,7 +1,6 @@
-import os
-import shutil
 import subprocess
 
+import needs
 import pytest
 
 from bookkit.registry.cite import Edition, citation
@@ -11,8 +10,8 @@ ADDRESS = "https://example.org/a%20b_c?d=1&e=~2#part"
 
 @pytest.mark.parametrize(("style", "package"), [("plain", ""), ("plainnat", "natbib")])
 def test_latex_prints_any_address_without_the_url_package(book, style, package):
-    if not all(map(shutil.which, ("pdflatex", "bibtex", "pdftotext"))):
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("this needs LaTeX and pdftotext")
+    for name in ("pdflatex", "bibtex", "pdftotext"):
+        needs.program(name)
     book.edit("c01-post-001", "sources.0.url", ADDRESS)
     edition = Edition("A book", "Its authors", "2026", "https://example.org/my book")
     (book.root / "claims.bib").write_text(citation(book.registry.verify("c01-post-001"), edition))

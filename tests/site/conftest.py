@@ -5,6 +5,7 @@ import sys
 from pathlib import Path
 
 import jupytext
+import needs
 import pytest
 from filelock import FileLock
 from playwright.sync_api import expect, sync_playwright
@@ -27,14 +28,6 @@ BROWSER_FLAGS = [
 def run_bookkit(folder, *arguments, **options):
     command = [sys.executable, "-m", "bookkit", *map(str, arguments)]
     return subprocess.run(command, cwd=folder, capture_output=True, text=True, **options)
-
-
-def find_program(*names):
-    found = next(filter(None, map(shutil.which, names)), None)
-    if found is None:
-        stop = pytest.fail if os.environ.get("CI") else pytest.skip
-        stop(f"{names[0]} is not on PATH; these tests need it, and in CI they must run")
-    return found
 
 
 def write_small_book(root):
@@ -61,12 +54,6 @@ def write_small_book(root):
 def bookkit():
     """Run the command line in a folder."""
     return run_bookkit
-
-
-@pytest.fixture(scope="session")
-def program():
-    """Find a program that is optional on a developer's machine, but not in CI."""
-    return find_program
 
 
 @pytest.fixture(scope="session")
@@ -125,7 +112,7 @@ def book_copy(small_book, tmp_path):
 # Playwright holds the thread's event loop, which must be free again for other modules' kernels.
 @pytest.fixture(scope="module")
 def browser():
-    executable = find_program("chromium", "chromium-browser", "google-chrome")
+    executable = needs.program("chromium", "chromium-browser", "google-chrome")
     with sync_playwright() as playwright:
         chromium = playwright.chromium.launch(executable_path=executable, args=BROWSER_FLAGS)
         yield chromium

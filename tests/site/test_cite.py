@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import bibtexparser
+import needs
 import pybtex.database
 import pytest
 import yaml
@@ -82,14 +83,16 @@ def test_a_sources_address_survives_each_form(small_book):
 
 
 @pytest.mark.parametrize("packages", ["", r"\usepackage{url}"])
-def test_latex_prints_a_sources_address(program, small_book, tmp_path, packages):
+def test_latex_prints_a_sources_address(small_book, tmp_path, packages):
     claim, edition = Registry(small_book).verify("c01-post-002"), read_edition(small_book)
     (tmp_path / "claims.bib").write_text(citation(claim, edition))
     (tmp_path / "paper.tex").write_text(
         rf"\documentclass{{article}}{packages}\begin{{document}}\nocite{{*}}"
         r"\bibliographystyle{plain}\bibliography{claims}\end{document}"
     )
-    command = [program("latexmk"), "-pdf", "-interaction=nonstopmode", "paper"]
+    command = [needs.program("latexmk"), "-pdf", "-interaction=nonstopmode", "paper"]
     subprocess.run(command, cwd=tmp_path, check=True, capture_output=True)
-    text = subprocess.check_output([program("pdftotext"), tmp_path / "paper.pdf", "-"], text=True)
+    text = subprocess.check_output(
+        [needs.program("pdftotext"), tmp_path / "paper.pdf", "-"], text=True
+    )
     assert "https://example.org/a_b" in "".join(text.split())

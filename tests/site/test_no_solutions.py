@@ -2,6 +2,8 @@ import json
 import shutil
 import subprocess
 
+import needs
+
 from bookkit.book.solutions import remove_solutions
 
 # The solutions' prose, code, output, figure and footnote, and their claim's name and statement.
@@ -22,12 +24,12 @@ def secrets_in(site):
     return {secret for secret in SECRETS for data in files.values() if secret.encode() in data}
 
 
-def test_no_file_of_the_site_holds_a_solution(bookkit, program, small_book, small_site, tmp_path):
-    program("xelatex")
+def test_no_file_of_the_site_holds_a_solution(bookkit, small_book, small_site, tmp_path):
+    needs.program("xelatex")
     run = bookkit(small_book, "build", "--no-solutions", "--pdf", "--output", tmp_path)
     assert run.returncode == 0, run.stderr
     subprocess.run(
-        [program("pdftotext"), run.stdout.splitlines()[-1], tmp_path / "pdf.txt"], check=True
+        [needs.program("pdftotext"), run.stdout.splitlines()[-1], tmp_path / "pdf.txt"], check=True
     )
     assert secrets_in(small_site) == set(SECRETS)
     assert secrets_in(tmp_path) == set()

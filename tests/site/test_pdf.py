@@ -1,5 +1,6 @@
 import subprocess
 
+import needs
 import pytest
 
 from bookkit.book.pdf import typeset
@@ -26,9 +27,9 @@ def assert_answers_stand_apart(text):
     assert f"is it? Solution on page {number(second)}." in whole
 
 
-def test_the_pdf_has_figures_solutions_and_claim_ids(bookkit, program, small_book, tmp_path):
-    program("xelatex")
-    to_text, list_images = program("pdftotext"), program("pdfimages")
+def test_the_pdf_has_figures_solutions_and_claim_ids(bookkit, small_book, tmp_path):
+    needs.program("xelatex")
+    to_text, list_images = needs.program("pdftotext"), needs.program("pdfimages")
     run = bookkit(small_book, "build", "--pdf", "--output", tmp_path)
     assert run.returncode == 0, run.stderr
     pdf = run.stdout.splitlines()[-1]
@@ -60,8 +61,8 @@ def test_the_pdf_has_figures_solutions_and_claim_ids(bookkit, program, small_boo
         (r"A\label{twin} B\label{twin}", "twin"),
     ],
 )
-def test_a_pdf_with_a_hole_is_refused(program, tmp_path, body, cause):
-    program("xelatex")
+def test_a_pdf_with_a_hole_is_refused(tmp_path, body, cause):
+    needs.program("xelatex")
     document = rf"\documentclass{{article}}\begin{{document}}{body}\end{{document}}"
     (tmp_path / "book.tex").write_text(document)
     with pytest.raises(CheckError, match=cause):

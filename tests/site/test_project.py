@@ -4,6 +4,7 @@ import re
 from urllib.parse import unquote
 
 import nbformat
+import needs
 import pytest
 from projects import PAGE, write_project
 
@@ -53,8 +54,8 @@ def test_a_one_page_project_builds_and_every_link_leads_somewhere(tmp_path, book
             assert (page.parent / unquote(link)).is_file(), (page, link)
 
 
-def test_a_one_page_project_is_typeset(tmp_path, bookkit, program):
-    program("xelatex")
+def test_a_one_page_project_is_typeset(tmp_path, bookkit):
+    needs.program("xelatex")
     write_project(tmp_path)
     assert (run := bookkit(tmp_path, "build", "--pdf")).returncode == 0, run.stderr
     assert len(list(tmp_path.glob("_build/html/*.pdf"))) == 1

@@ -1,5 +1,6 @@
 """Each kernel's counts against hand calculations, published figures and PyTorch's own counter."""
 
+import needs
 import pytest
 from pytest import approx
 
@@ -74,7 +75,7 @@ def test_a_formula_reads_as_a_person_would_write_it():
     ],
 )
 def test_a_convolution_has_the_flop_that_pytorch_counts(options):
-    torch = pytest.importorskip("torch")
+    torch = needs.module("torch")
     from torch.utils.flop_counter import FlopCounterMode
 
     layer = torch.nn.Conv2d(4, 8, (3, 5), bias=False, **options)

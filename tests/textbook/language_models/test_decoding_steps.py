@@ -1,5 +1,6 @@
 import sys
 
+import needs
 import numpy as np
 import pytest
 
@@ -53,7 +54,7 @@ def test_the_protocol_says_what_to_install(monkeypatch):
 
 
 def test_the_cache_written_in_place_gives_the_librarys_answers():
-    transformers = pytest.importorskip("transformers", reason="pip install torch transformers")
+    transformers = needs.module("transformers")
     import torch
 
     config = transformers.LlamaConfig(

@@ -1,11 +1,12 @@
 """The counts against PyTorch's own, on a small Llama and a small Mixtral that really run."""
 
+import needs
 import pytest
 
 from bookkit.workloads.language_models import describe
 
-torch = pytest.importorskip("torch")
-flop_counter = pytest.importorskip("torch.utils.flop_counter")
+torch = needs.module("torch")
+flop_counter = needs.module("torch.utils.flop_counter")
 nn = torch.nn
 
 HIDDEN, HEADS, KV_HEADS, HEAD, WIDTH, LAYERS, VOCABULARY = 48, 4, 2, 16, 80, 2, 101
