@@ -14,6 +14,8 @@ jobs:
     timeout-minutes: 60
     steps:
       - uses: actions/checkout@v6
+        with:
+          fetch-depth: 0  # `bookkit check` holds the lock against its history
       - uses: actions/setup-python@v6
         with:
           python-version: "3.11"

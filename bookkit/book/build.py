@@ -17,6 +17,7 @@ from bookkit.book.prose import Finding, check_book
 from bookkit.book.prose.pages import chapter_numbers, page_paths
 from bookkit.book.solutions import remove_solutions
 from bookkit.errors import BookkitError, CheckError
+from bookkit.kernels.pool import available_threads
 
 #: Called with a stage's name, its steps done, and its steps in all.
 Report = Callable[[str, int, int], None]
@@ -89,7 +90,7 @@ def _execute(staged: Path, report: Callable[[int, int], None]) -> None:
     notebooks = [page for page in page_paths(staged) if page.suffix == ".ipynb"]
     failures = []
     report(0, len(notebooks))
-    pool = ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_KERNELS))
+    pool = ThreadPoolExecutor(min(available_threads(), _MOST_KERNELS))
     try:
         runs = [pool.submit(execute_notebook, notebook) for notebook in notebooks]
         for done, run in enumerate(as_completed(runs), 1):

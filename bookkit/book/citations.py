@@ -23,9 +23,10 @@ def read_entries(path: Path) -> Any:
 
 def from_latex(text: str) -> str:
     """Return a BibTeX field as plain text."""
+    from pybtex.backends.plaintext import Backend
     from pybtex.richtext import Text
 
-    return str(Text.from_latex(text).render_as("text"))
+    return str(Text.from_latex(text).render(Backend()))
 
 
 def authors(entry: Any) -> str:

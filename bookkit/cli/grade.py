@@ -1,6 +1,5 @@
 """`bookkit grade`: a sheet of marks from a folder of students' notebooks."""
 
-import os
 from contextlib import closing
 from pathlib import Path
 
@@ -30,12 +29,16 @@ from bookkit.cli.parts import PATH, Command, chapter_option
 @click.option(
     "--jobs",
     type=click.IntRange(min=1),
-    default=min(os.cpu_count() or 1, 4),
     metavar="N",
     help="Notebooks run at once; by default one for each CPU, up to 4.",
 )
 def command(
-    folder: Path, output: Path, chapters: tuple[str, ...], timeout: str, memory: str, jobs: int
+    folder: Path,
+    output: Path,
+    chapters: tuple[str, ...],
+    timeout: str,
+    memory: str,
+    jobs: int | None,
 ) -> None:
     """Run students' notebooks, with your rights, and grade them into a CSV file.
 
@@ -45,6 +48,7 @@ def command(
     from bookkit.book.grading.running import Limits
     from bookkit.book.grading.sheet import GRADES, write_sheet
     from bookkit.book.grading.submissions import find_submissions
+    from bookkit.kernels.pool import available_threads
 
     seconds = units.positive(units.parse(timeout, "s", default="s").value, "--timeout")
     size = units.positive(units.parse(memory, "B").value, "--memory")
@@ -54,6 +58,7 @@ def command(
     graded = chapters_to_grade(submissions, chapters)
     for stray in sorted(folder.glob("*.ipynb")):
         note(f"warning: {stray} is in no student's folder.")
+    jobs = jobs or min(available_threads(), 4)
     grades = []
     with closing(grade(submissions, graded, limits, jobs)) as results:
         for each in results:

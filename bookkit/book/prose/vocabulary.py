@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterable
 from fractions import Fraction
 from itertools import groupby
-from os.path import commonprefix
 
 _ONES = (
     "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen "
@@ -59,7 +58,9 @@ def any_of(words: Iterable[str]) -> str:
     branches = []
     for _, group in groupby(filter(None, ordered), key=lambda word: word[0]):
         alike = list(group)
-        stem = commonprefix(alike)  # noqa: RUF071 (these are words, not paths)
+        stem = alike[0]
+        while not alike[-1].startswith(stem):  # in order, so what the last shares, all do
+            stem = stem[:-1]
         endings = any_of(word[len(stem) :] for word in alike) if alike[1:] else ""
         branches.append(re.escape(stem) + endings)
     return f"(?:{'|'.join(branches)})" + ("?" if "" in ordered else "")
