@@ -2,6 +2,8 @@
 PYTHON ?= python3
 UV := $(shell command -v uv || echo .uv/bin/uv)
 RUN := $(UV) run --no-sync
+# Tests and builds start hundreds of processes, and each would compile the package again.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: book test test-release lint env clean
 
@@ -9,7 +11,7 @@ book: env
 	$(RUN) bookkit build
 
 test: env
-	$(RUN) pytest --nbval -n auto --maxprocesses 4 --dist loadscope
+	$(RUN) pytest --nbval -n auto --maxprocesses 4 --dist loadscope --no-loadscope-reorder
 
 test-release: env
 	$(RUN) pytest -m release tests/test_release.py

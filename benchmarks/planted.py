@@ -20,7 +20,8 @@ from typing import Any, NamedTuple
 
 import false_formulas
 
-from bookkit.book.prose import check_files, pages
+from bookkit.book.prose import pages
+from bookkit.book.prose.check import check_files
 from bookkit.book.prose.links import find_links
 from bookkit.registry import Registry
 

@@ -6,6 +6,11 @@ from bookkit.cli import main
 collect_ignore = ["fixtures/release-1.0.0"]
 
 
+def pytest_collection_modifyitems(items):
+    """Start with the browser's tests, the longest, so that no worker is left alone with them."""
+    items.sort(key=lambda item: item.path.parent.name != "site")
+
+
 @pytest.fixture(autouse=True)
 def data_folder(tmp_path, monkeypatch):
     """Keep every test away from the profile of whoever runs it."""

@@ -9,7 +9,7 @@ import pytest
 
 from bookkit import files
 from bookkit.book.export import export_latex
-from bookkit.book.prose import check_book
+from bookkit.book.prose.check import check_book
 from bookkit.registry import Draft, Registry
 
 MINIBOOK = Path(__file__).parent / "fixtures" / "minibook"

@@ -9,7 +9,7 @@ from projects import CLAIM, FUNCTIONS, write_project
 
 from bookkit import ClaimError, book_code, verify_claim
 from bookkit.book.exercises.versions import load_questions
-from bookkit.book.prose import check_book
+from bookkit.book.prose.check import check_book
 from bookkit.errors import InputError
 from bookkit.files import write_json, write_text
 from bookkit.home import Book, packaged_book

@@ -13,8 +13,9 @@ from pathlib import Path
 from bookkit.book import output_folder, staging
 from bookkit.book.execute import execute_notebook
 from bookkit.book.pdf import require_tex, typeset
-from bookkit.book.prose import Finding, check_book
+from bookkit.book.prose.check import check_book
 from bookkit.book.prose.pages import chapter_numbers, page_paths
+from bookkit.book.prose.report import Finding
 from bookkit.book.solutions import remove_solutions
 from bookkit.errors import BookkitError, CheckError
 from bookkit.kernels.pool import available_threads

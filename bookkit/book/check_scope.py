@@ -5,7 +5,9 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from bookkit.book.prose import Report, check_files, documents
+from bookkit.book.prose import documents
+from bookkit.book.prose.check import check_files
+from bookkit.book.prose.report import Report
 from bookkit.errors import InputError
 from bookkit.home import enclosing_book, find_book
 from bookkit.wording import listed

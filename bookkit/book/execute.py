@@ -7,14 +7,18 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
-import nbformat
-from nbclient import NotebookClient
-from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernelError
 from traitlets.config import Config
 
 from bookkit.book.prose.pages import read_notebook
 from bookkit.errors import CheckError, InputError
 from bookkit.files import read_bytes, write_text
+from bookkit.registry.schema import import_jsonschema
+
+import_jsonschema()  # before nbformat does, slowly
+
+import nbformat  # noqa: E402
+from nbclient import NotebookClient  # noqa: E402
+from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernelError  # noqa: E402
 
 CELL_TIMEOUT_SECONDS = 300
 _KERNEL = {"display_name": "Python 3", "language": "python", "name": "python3"}

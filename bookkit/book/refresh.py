@@ -9,11 +9,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from bookkit.book.export import renew_macro_files
-from bookkit.book.prose import Binding, check_files, check_project, documents, latex, outputs, pages
-from bookkit.book.prose.check import claims_of
+from bookkit.book.prose import documents, latex, outputs, pages
+from bookkit.book.prose.check import check_files, check_project, claims_of
 from bookkit.book.prose.links import Target, find_links, parse_target
 from bookkit.book.prose.matching import mismatch
-from bookkit.book.prose.report import Place
+from bookkit.book.prose.report import Binding, Place
 from bookkit.book.prose.rewrite import rewritten
 from bookkit.errors import BookkitError
 from bookkit.files import read_text, write_text

@@ -29,7 +29,7 @@ def command(
 ) -> None:
     """Verify the claims, and the numbers that the pages, the README and the paper bind to them."""
     from bookkit.book.check_scope import check_named, refuse_unchecked_files
-    from bookkit.book.prose import check_book, check_project
+    from bookkit.book.prose.check import check_book, check_project
     from bookkit.cli import check_report
 
     if paths and chapters:

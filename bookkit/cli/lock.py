@@ -3,7 +3,7 @@
 import click
 
 from bookkit.book.exercises.versions import publish_versions
-from bookkit.book.prose import check_book
+from bookkit.book.prose.check import check_book
 from bookkit.cli.output import out
 from bookkit.cli.parts import Command
 from bookkit.errors import CheckError

@@ -15,7 +15,8 @@ from bookkit.home import find_book
 @chapter_option("Only this chapter, its exercises and claims.")
 def command(chapters: tuple[str, ...]) -> None:
     """Recompute unlocked claims, renew bound numbers and macros, and run the notebooks."""
-    from bookkit.book.prose import check_project, pages
+    from bookkit.book.prose import pages
+    from bookkit.book.prose.check import check_project
     from bookkit.cli.check_report import conclude
 
     book = find_book()

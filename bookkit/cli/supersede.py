@@ -18,7 +18,8 @@ from bookkit.home import find_book
 )
 def command(claim_ids: tuple[str, ...], run: Path | None) -> None:
     """Give a published claim a successor, and move all that used it to the new ID."""
-    from bookkit.book.prose import check_project, documents, pages
+    from bookkit.book.prose import documents, pages
+    from bookkit.book.prose.check import check_project
     from bookkit.book.supersede import supersede
     from bookkit.cli.check_report import conclude, print_sentences
 

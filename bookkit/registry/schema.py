@@ -1,5 +1,6 @@
 """Validation of a stored claim against the JSON Schema, in words that an author can act on."""
 
+import importlib
 import sys
 from functools import cache
 from pathlib import Path
@@ -16,16 +17,24 @@ SCHEMA_PATH = Path(__file__).with_name("claim.schema.json")
 _FILLED_BY_REFRESH = ("result", "units", "sha256", "command")
 
 
-@cache
-def _validator() -> "Draft202012Validator":
-    # If it finds this optional package, jsonschema spends seconds building a grammar for IRIs,
-    # a format that neither claims nor notebooks use. None makes its import fail at once.
+def import_jsonschema() -> None:
+    """Import it without the optional grammar of IRIs, which no claim or notebook uses.
+
+    JupyterLab installs that grammar, and jsonschema would spend seconds building it.
+    """
+    # None makes its import fail at once.
     hidden = sys.modules.setdefault("rfc3987_syntax", None) is None  # type: ignore[arg-type]
     try:
-        from jsonschema import Draft202012Validator
+        importlib.import_module("jsonschema")
     finally:
         if hidden:
             sys.modules.pop("rfc3987_syntax", None)
+
+
+@cache
+def _validator() -> "Draft202012Validator":
+    import_jsonschema()
+    from jsonschema import Draft202012Validator
 
     return Draft202012Validator(read_json(SCHEMA_PATH))
 

@@ -6,7 +6,7 @@ import json
 import pytest
 from prose_books import CLAIM, FieldBook, link
 
-from bookkit.book.prose import check_files, check_project
+from bookkit.book.prose.check import check_files, check_project
 
 GOOD = r"""
 \claimed{@}{rate}{141.7\,GB/s}, \claimed{@}{rate}{0.14~TB/s} and \claimed{@}{low}{70\%}.

@@ -7,7 +7,7 @@ import pytest
 from prose_books import CLAIM, FIELDS, FieldBook, paper_project, replace_in
 
 from bookkit import files
-from bookkit.book.prose import check_book, check_project
+from bookkit.book.prose.check import check_book, check_project
 from bookkit.errors import InputError
 from bookkit.registry import Field, Registry
 from bookkit.registry.findings import evaluate_finding

@@ -17,8 +17,8 @@ import yaml
 
 import bookkit
 from bookkit import files
-from bookkit.book.prose import check_book, pages
-from bookkit.book.prose.check import claims_of
+from bookkit.book.prose import pages
+from bookkit.book.prose.check import check_book, claims_of
 from bookkit.book.prose.code_cells import CLAIM_ID
 from bookkit.registry import Registry
 from bookkit.registry.claim_files import claim_file

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from prose_books import CLAIM, MINIBOOK, FieldBook, code, copy_minibook, link, replace_in
 
 from bookkit import files, units
-from bookkit.book.prose import check_book
+from bookkit.book.prose.check import check_book
 from bookkit.book.prose.links import Target, find_links, parse_target, strip_links
 from bookkit.book.prose.matching import mismatch
 from bookkit.book.prose.names import Names, is_quantity

@@ -5,7 +5,7 @@ import pytest
 from prose_books import CLAIM, FIELDS, FieldBook, code, copy_minibook, replace_in
 
 from bookkit import files
-from bookkit.book.prose import check_book
+from bookkit.book.prose.check import check_book
 from bookkit.errors import ClaimError
 from bookkit.registry import Registry
 from bookkit.registry.claim import claim_digest

@@ -7,7 +7,7 @@ import pytest
 from measured_projects import RUN, make_project
 
 from bookkit import files
-from bookkit.book.prose import check_book
+from bookkit.book.prose.check import check_book
 from bookkit.errors import ClaimError
 from bookkit.measure.fingerprint import of_protocol
 from bookkit.registry import Draft, Registry

@@ -18,7 +18,8 @@ from prose_books import (
 
 from bookkit import files
 from bookkit.book.execute import execute_notebook
-from bookkit.book.prose import check_book, check_project, pages
+from bookkit.book.prose import pages
+from bookkit.book.prose.check import check_book, check_project
 from bookkit.book.refresh import refresh_numbers
 from bookkit.cli import main
 from bookkit.errors import CheckError, ClaimError

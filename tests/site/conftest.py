@@ -79,8 +79,11 @@ def once(tmp_path_factory):
     return make
 
 
-def build_site(book, output, *options):
-    run = run_bookkit(book, "build", "--output", output, *options)
+def build_site(book, output):
+    """Build from the stored outputs, since nbval executes every notebook in the same run."""
+    program = "import bookkit.book.build as b, bookkit.cli as c; b.execute_notebook = id; c.main()"
+    command = [sys.executable, "-c", program, "build", "--output", output]
+    run = subprocess.run(command, cwd=book, capture_output=True, text=True)
     if run.returncode:
         raise RuntimeError(run.stderr)
 

@@ -63,6 +63,12 @@ def test_no_page_has_a_fault(page, each_site):
     assert not found, "\n".join(found)
 
 
+def test_the_site_has_every_chapter_and_its_exercises(site):
+    for folder in ("chapters", "chapters/exercises"):
+        numbers = sorted(page.name[:2] for page in (site / folder).glob("[0-9][0-9]-*.html"))
+        assert numbers == [f"{number:02}" for number in range(1, 18)]
+
+
 def test_each_kind_of_fault_is_noticed(page, small_site, tmp_path):
     site = shutil.copytree(small_site, tmp_path / "site")
     chapter = site / "chapters/01-copy.html"

@@ -5,8 +5,7 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
-from bookkit.book.prose import check_project
-from bookkit.book.prose.check import claims_of
+from bookkit.book.prose.check import check_project, claims_of
 from bookkit.book.prose.pages import chapter_numbers, page_paths
 from bookkit.book.prose.run_code import timing_runs
 from bookkit.errors import InputError

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from bookkit.book.formulas.marks import for_readers
-from bookkit.book.prose import check_project
+from bookkit.book.prose.check import check_project
 
 CODE = """
 from bookkit.book.formulas import at_least, formula
