@@ -247,7 +247,7 @@ def test_a_page_cannot_send_escape_codes_to_the_terminal(book, run):
 
 def test_the_check_loads_neither_sphinx_nor_jupyter():
     script = (
-        "import sys, pathlib; from bookkit.book.prose import check_book;"
+        "import sys, pathlib; from bookkit.book.prose.check import check_book;"
         "check_book(pathlib.Path(sys.argv[1]));"
         "print({'sphinx', 'docutils', 'nbformat', 'nbclient', 'matplotlib'} & set(sys.modules))"
     )
