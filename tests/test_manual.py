@@ -105,9 +105,11 @@ def test_the_links_lead_to_files_and_headings(page):
     prose = re.sub(r"```.*?```|`[^`\n]*`", "", page.read_text("utf-8"), flags=re.S)
     for name, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", prose):
         target = page.parent / name if name else page
-        headings = re.findall(r"^#+ (.*)", target.read_text("utf-8"), re.M)
-        slugs = [re.sub(r"[^\w -]", "", text).lower().replace(" ", "-") for text in headings]
-        assert not anchor or anchor in slugs, (name, anchor)
+        assert target.is_file(), name
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", target.read_text("utf-8"), re.M)
+            slugs = [re.sub(r"[^\w -]", "", text).lower().replace(" ", "-") for text in headings]
+            assert anchor in slugs, (name, anchor)
 
 
 def test_the_readme_lists_every_page():
