@@ -16,6 +16,7 @@ from bookkit.book.exercises.versions import (
     present_version,
 )
 from bookkit.book.myst import blocks
+from bookkit.book.prose.pages import read_notebook
 from bookkit.errors import InputError
 from bookkit.files import digest, read_json, write_json
 from bookkit.home import Book
@@ -82,13 +83,11 @@ def _with_progress(cells: list[tuple[str, str]], path: Path) -> list[tuple[str, 
 
 def readers_copy(path: Path, references: References) -> dict[str, Any]:
     """Return the notebook at `path` as a reader gets it."""
-    notebook = read_json(path)
+    notebook = read_notebook(path)
     try:
         texts = ("".join(c["source"]) for c in notebook["cells"] if c["cell_type"] == "markdown")
         markdown = PlainMarkdown(references, int(path.name[:2]), texts)
         cells = list(_cells_without_solutions(notebook["cells"], markdown))
-    except (KeyError, TypeError) as error:
-        raise InputError(f"{path} is not a Jupyter notebook. Restore it.") from error
     except InputError as error:
         raise InputError(f"{path}: {error}") from error
     cells.insert(1, ("markdown", _HOW_TO_ANSWER))
