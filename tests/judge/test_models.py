@@ -243,6 +243,12 @@ def test_an_option_agrees_with_a_file_that_spells_it_otherwise(option, typed, in
     assert not report.warnings
 
 
+def test_a_mask_is_no_cause_of_an_excess_that_remains_without_it():
+    result = at(1.3, **{**PREFILL, "model": "gpt2", "context": 1024})
+    assert result.causes[0].id == "last-logits"
+    assert "causal-in-full" not in [cause.id for cause in result.causes]
+
+
 def test_a_prefill_that_spares_the_other_logits_is_never_called_impossible():
     small = {**PREFILL, "model": "llama-3.2-1b", "context": 2048}
     flop = judge(**small).result.flop

@@ -137,8 +137,10 @@ def causal_in_full(result: Assessment, figures: ModelFigures) -> Clue | None:
     step, mfu, masked = figures.step, figures.mfu, figures.masked_mfu
     if step.phase == "decode" or not mfu or not BEST_TRAINING < mfu < 2:
         return None
+    # Not `result.above`: what a prefill may spare is another cause.
+    above = result.work.kind.above
     if masked:
-        if masked > result.above or masked > 0.95 * mfu:
+        if masked > above or masked > 0.95 * mfu:
             return None
         template = "The usual formula counts the scores that the mask skips. Without them it is {}."
         return Clue(0.95, template, share(masked))
@@ -148,7 +150,7 @@ def causal_in_full(result: Assessment, figures: ModelFigures) -> Clue | None:
         template = "The usual formula counts the scores that a mask skips: up to half of this {}."
         return Clue(0.85, template, share(mfu))
     low, high = (mfu * (1 - part / 2) for part in _attention_shares(step.context))
-    if low > result.above or step.context < LONG_CONTEXT / 2:
+    if low > above or step.context < LONG_CONTEXT / 2:
         return None
     template = (
         "The usual formula counts the scores that the mask skips. Without them, at this length, "
