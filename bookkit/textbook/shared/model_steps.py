@@ -2,13 +2,21 @@
 
 from typing import Any, cast
 
+from bookkit.judge.options import OPTIONS
 from bookkit.models import roofline
 from bookkit.workloads.language_models import Step, describe
 
 
 def step_of(model: Any, phase: str = "decode", **options: Any) -> Step:
-    """One step. The options are `judge`'s."""
-    return cast("Step", describe(model=model, phase=phase, **options).detail)
+    """One step. The options are `judge`'s, and are read as it reads them."""
+    stated = {name: _read(name, value) for name, value in {"phase": phase, **options}.items()}
+    return cast("Step", describe(model=model, **stated).detail)
+
+
+def _read(name: str, value: Any) -> Any:
+    """A number that is already right stays the same object, which a formula's trace follows."""
+    read = None if value is None else OPTIONS[name].read(value, name)
+    return value if read == value and isinstance(value, type(read)) else read
 
 
 def cache_bytes(step: Step) -> float:

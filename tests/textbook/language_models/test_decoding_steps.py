@@ -21,6 +21,14 @@ def test_a_batch_shares_the_weights_and_not_the_caches():
     assert model_steps.least_seconds(step, 1e9, 1e12) == step.flop / 1e9
 
 
+def test_a_claims_inputs_are_read_as_judges_options():
+    step = model_steps.step_of("llama-3.1-8b", "tg", batch="8", context="4k")
+    assert model_steps.cache_bytes(step) == 8 * 4096 * 131_072
+    for wrong in ({"batch": 0}, {"batch": 2.5}, {"context": -1}, {"phase": "serve"}):
+        with pytest.raises(InputError):
+            model_steps.step_of("llama-3.1-8b", **wrong)
+
+
 def test_the_chapters_bounds_are_judges():
     run = {"model": "llama-3.1-8b", "phase": "decode", "dtype": "bf16", "context": 8192}
     judged = judge(device="h100-sxm", batch=65, **run).result
