@@ -128,7 +128,9 @@ def _nothing_matched(old: Side, new: Side) -> str:
     def holds(side: Side) -> str:
         return quoted(one.label for one in side.benchmarks if one.is_measured) or "none"
 
+    has_settings = any(one.records[0].settings for one in old.benchmarks)
+    skip = " If a column only logs each run, skip it with - in --columns." * has_settings
     return (
         f"No benchmark is on both sides. Before: {holds(old)}. After: {holds(new)}. "
-        "If they are the same under other names, give --rename OLD=NEW."
+        f"If they are the same under other names, give --rename OLD=NEW.{skip}"
     )

@@ -49,7 +49,8 @@ def read_mappings(rows: Sequence[object], columns: Sequence[str] | None = None) 
     findings = Findings()
     if mappings:
         table = Table(list(columns or map(str, keys)), place="row", is_named=columns is not None)
-        used = {column.at for column in (*table.plan.used, *table.plan.columns("more settings"))}
+        may_tell_apart = table.plan.columns("more settings", "readings")
+        used = {column.at for column in (*table.plan.used, *may_tell_apart)}
         wanted = [key if at in used else None for at, key in enumerate(keys[: max(used) + 1])]
         samples = [keys[column.at] for column in table.plan.observed]
         numbered: Iterable[_Numbered] = enumerate(mappings, 1)

@@ -265,3 +265,18 @@ def test_a_column_that_differs_between_runs_is_a_setting_only_if_the_sides_share
 
     assert ratios(compare(runs("a", (16, 32)), runs("b", (16, 32)))) == {"tile=16": 1, "tile=32": 1}
     assert ratios(compare(runs("c", (1, 3)), runs("d", (2, 6)))) == {"time": 2}
+
+
+def test_a_logged_clock_hides_no_slowdown(write, times):
+    def side(name, centre):
+        rows = [((1980, 1965, 1755)[at % 3], time) for at, time in enumerate(times(centre))]
+        return write(name, table("sm_clock,time_ms", rows))
+
+    assert ratios(compare(side("old.csv", 1), side("new.csv", 2))) == {"time": 2}
+
+
+def test_a_column_that_keeps_the_sides_from_matching_can_be_skipped(write):
+    old, new = (write(f"{t}.csv", table("tag,time_ms", [(f"{t}a", t), (f"{t}b", t)])) for t in "12")
+    with pytest.raises(InputError, match="skip it with - in --columns"):
+        compare(old, new)
+    assert ratios(compare(old, new, columns="-,time_ms")) == {"time": 2}

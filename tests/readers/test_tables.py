@@ -101,6 +101,11 @@ def test_repeats_give_their_median_and_names_keep_programs_apart(read):
         ("memory_format", "contiguous", "channels_last"),
         ("power_limit", "250", "300"),
         ("cuda", "12.4.1", "12.6.3"),
+        ("memory", "pinned", "pageable"),
+        ("used_tensor_cores", "yes", "no"),
+        ("loss", "l1", "mse"),
+        ("shared_mem", "16384", "49152"),
+        ("sparsity", "0.9375", "0.96875"),
     ],
 )
 def test_rows_that_differ_in_a_setting_are_separate_results(read, heading, first, second):
@@ -132,6 +137,47 @@ def test_one_long_fraction_does_not_make_a_setting_a_reading(read):
     assert len(read("n,sparsity,time_s\n64,0.5,4\n64,0.75,3\n64,0.9375,2\n").results) == 3
 
 
+def rows_under(heading, cells):
+    return [{"n": 64, heading: cell, "time_s": 1 + at / 100} for at, cell in enumerate(cells)]
+
+
+@pytest.mark.parametrize(
+    ("heading", "cells"),
+    [
+        ("sm_clock", [1980, 1965, 1755, 1980]),
+        ("freq_ghz", [3.41, 3.7, 3.52]),
+        ("ts", [1735812001, 1735812004, 1735812007]),
+        ("step", [1, 10, 20, 30]),
+        ("Versuch", [*range(1, 5), *range(6, 13)]),
+        ("Versuch", range(6, 21)),
+    ],
+)
+def test_scattered_values_and_untidy_counts_are_repeats_with_a_note(heading, cells):
+    report = judge(rows_under(heading, cells), **GEMM)
+    assert report.result.measurement.repeats == len(cells) and heading in report.warnings[0]
+
+
+@pytest.mark.parametrize(
+    ("heading", "cells"),
+    [
+        ("sm_clock", [1200, 1410, 1980]),
+        ("lda", range(4096, 4102)),
+        ("vocab", [50257, 50304, 50432]),
+        ("sparsity", [0.8, 0.85, 0.9]),
+        ("step", [1, 2, 4, 8]),
+        ("driver", ["535.104", "550.127"] * 2),
+        ("memory", ["pinned", "pageable"]),
+    ],
+)
+def test_a_sweep_is_not_taken_for_readings_or_a_count(heading, cells):
+    assert len(judge(rows_under(heading, cells), **GEMM).results) == len(set(cells))
+
+
+def test_a_long_columns_smallest_values_do_not_speak_for_it():
+    rows = rows_under("gemessen", [f"{at / 10_000:.4f}" for at in range(1, 5000)])
+    assert judge(rows, **GEMM).result.measurement.repeats == len(rows)
+
+
 def test_a_long_count_from_one_numbers_the_repeats(read):
     report = read("n,Versuch,time_s\n" + "".join(f"64,{at},1\n" for at in range(1, 11)))
     assert report.result.measurement.repeats == 10 and "'Versuch'" in report.warnings[0]
@@ -152,6 +198,14 @@ def test_a_long_count_from_one_numbers_the_repeats(read):
         ("max_abs_diff", "0.001", "0.002"),
         ("gemessen", "61.37", "63"),
         ("when", "2025-01-02 10:00", "2025-01-02 10:01"),
+        ("when", "1/2/2025 10:00", "1/2/2025 10:01"),
+        ("when", "Thu Jan 2 10:00:01 2025", "Thu Jan 2 10:00:09 2025"),
+        ("replicate", "1", "2"),
+        ("epoch", "1", "2"),
+        ("slurm_job_id", "8812340", "8812377"),
+        ("rmse", "7.91e-06", "3.2e-06"),
+        ("checksum", "a3f91c", "b27e04"),
+        ("power", "N/A", "250"),
     ],
 )
 def test_columns_that_true_repeats_differ_in_keep_them_together(read, cells):

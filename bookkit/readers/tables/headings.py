@@ -72,15 +72,15 @@ _MARKS = {"run": word_set("run process pid"), "round": word_set("round pair")}
 _NOTES = word_set("note notes comment comments remark remarks description")
 _BOOKKEEPING = word_set(
     "run rep repeat repetition trial iter iteration round sample attempt seed index idx id i no "
-    "unnamed timestamp datetime uuid"
+    "unnamed timestamp datetime uuid replicate nr epoch"
 )
-_AROUND_BOOKKEEPING = word_set("n nr num number random rng row job request 0 1")
+_AROUND_BOOKKEEPING = word_set("n num number random rng row job request slurm 0 1")
 _READINGS = word_set(
     "temp temperature power watts energy joules cycles ticks instructions misses hits faults util "
     "utilization utilisation usage used peak rss mem memory allocated reserved checksum loss "
-    "accuracy score diff residual noise mad sem"
+    "accuracy score diff residual noise mad sem maxrss switches ipc mfu rmse mse mae abs loadavg"
 )
-_CHOSEN = word_set("limit cap format layout mode policy type order")
+_CHOSEN = word_set("limit cap format layout mode policy type order shared")
 _ELEMENTS = word_set("elements n size order mxnxk")
 _EVERYDAY = word_set("min h day days bit")
 _BRACKETED = re.compile(r"(.*?)\s*[(\[]\s*(?:in\s+)?([^()\[\]]+?)\s*[)\]]")
@@ -126,6 +126,10 @@ class Heading:
         """The phase of a model, where a rate of tokens names one."""
         named = [name for name, words in _PHASES.items() if words & self.words]
         return named[0] if self.unit == "token/s" and len(named) == 1 else None
+
+    @property
+    def names_a_reading(self) -> bool:
+        return self.role == "other" and bool(self.words & _READINGS)
 
     @property
     def statistic(self) -> str | None:

@@ -73,7 +73,8 @@ def make_plan(names: Sequence[str], is_named: bool = False) -> Plan:
     parameters = {role: own[0] for role, own in by_role.items() if role not in _NOT_PARAMETERS}
     # Each column that is used costs every row some time. These are used only if they vary.
     by_role["more settings"] = by_role.get("setting", [])[_MOST_OF_A_ROLE:]
-    for role in ("name", "status", "setting", "note"):
+    by_role["readings"] = [c for c in by_role.get("other", []) if c.heading.names_a_reading]
+    for role in ("name", "status", "setting", "note", "readings"):
         del by_role.get(role, [])[_MOST_OF_A_ROLE:]
     for role in (*parameters, "unit"):
         if len(own := by_role.get(role, [])) > 1:

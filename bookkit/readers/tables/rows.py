@@ -9,6 +9,7 @@ from bookkit.readers.source import ENCODING, STRAY_BYTE
 from bookkit.readers.tables.cells import Numbers
 from bookkit.readers.tables.headings import VALUE, without_unit, word_set
 from bookkit.readers.tables.plan import Column, qualifier
+from bookkit.readers.tables.settings import are_choices
 from bookkit.readers.tables.status import means_failure
 from bookkit.readers.tables.table import Table, result_rows
 
@@ -86,6 +87,11 @@ class _RowReader:
         self._names = [c.at for c in plan.columns("name") if _word(c) not in self._stack]
         self._model = next((c.at for c in plan.columns("name") if _word(c) == "model"), None)
         settings = [*plan.columns("setting"), *_varying(plan.columns("more settings"), table)]
+        settings += [
+            column
+            for column in plan.columns("readings")
+            if are_choices({row[column.at] for _, row in table.rows if len(row) > column.at})
+        ]
         # A "pass" of fwd or bwd is no status.
         settings += [c for c in plan.columns("status") if _word(c) == "pass"]
         self._settings = [(c.heading.text, c.at) for c in settings]
