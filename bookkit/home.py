@@ -68,14 +68,6 @@ class Book:
         """False for the copy inside an installed package."""
         return self.root != PACKAGED_BOOK
 
-    def require_writable(self, action: str) -> None:
-        """Refuse an author's step on the installed copy."""
-        if not self.writable:
-            raise InputError(
-                f"Cannot {action}: this is the read-only copy of the book inside the installed "
-                "package. Run the command in your project, or in a clone of the book."
-            )
-
 
 @cache
 def packaged_book() -> Book:
@@ -98,6 +90,18 @@ def enclosing_book(start: Path | None = None) -> Book | None:
 def find_book(start: Path | None = None) -> Book:
     """Return the enclosing book, or the packaged one where there is none."""
     return enclosing_book(start) or packaged_book()
+
+
+def book_to_change(action: str) -> Book:
+    """Return the enclosing book. An author's step never falls back on the packaged one."""
+    book = enclosing_book()
+    if book and book.writable:
+        return book
+    why = "is the installed package's read-only book" if book else "is not in a project"
+    raise InputError(
+        f"Cannot {action}: this folder {why}. Change to your project or to a clone of the book, "
+        "or start a project with `bookkit init`."
+    )
 
 
 def _is_book(folder: Path) -> bool:

@@ -5,7 +5,7 @@ import pytest
 
 from bookkit import files
 from bookkit.errors import InputError
-from bookkit.home import PACKAGED_BOOK, Book, find_book
+from bookkit.home import PACKAGED_BOOK, Book, book_to_change, find_book
 
 TEXT = '{\n "b": [1.0, 2.5],\n "a": "µs"\n}\n'
 
@@ -91,6 +91,16 @@ def test_the_nearest_book_wins_over_the_checkout(tmp_path):
     assert find_book(tmp_path / "claims").root == tmp_path.resolve()
 
 
-def test_the_installed_copy_is_never_written():
+def test_the_installed_copy_is_never_written(monkeypatch):
+    monkeypatch.setattr("bookkit.home.enclosing_book", lambda: Book(PACKAGED_BOOK))
     with pytest.raises(InputError, match="read-only"):
-        Book(PACKAGED_BOOK).require_writable("lock claims")
+        book_to_change("lock claims")
+
+
+@pytest.mark.parametrize("command", ["lock", "refresh", "supersede c01-no-such-001"])
+def test_an_authors_step_outside_a_project_leaves_the_checkout_alone(
+    command, tmp_path, monkeypatch, cli
+):
+    monkeypatch.chdir(tmp_path)
+    status, _, error = cli(*command.split())
+    assert status == 2 and "is not in a project" in error

@@ -8,7 +8,7 @@ import click
 from bookkit.cli.output import note, say
 from bookkit.cli.parts import Command, chapter_option
 from bookkit.errors import BookkitError
-from bookkit.home import find_book
+from bookkit.home import book_to_change
 
 
 @click.command(cls=Command)
@@ -19,8 +19,7 @@ def command(chapters: tuple[str, ...]) -> None:
     from bookkit.book.prose.check import check_project
     from bookkit.cli.check_report import conclude
 
-    book = find_book()
-    book.require_writable("refresh the book")
+    book = book_to_change("refresh the book")
     numbers = pages.chapter_numbers(book.root, chapters)
     renew(book.root, numbers)
     status = run_notebooks(book.root, pages.page_paths(book.root, numbers))

@@ -8,7 +8,7 @@ from bookkit.cli.output import say
 from bookkit.cli.parts import PATH, Command
 from bookkit.cli.refresh import renew, run_notebooks
 from bookkit.errors import ClaimError
-from bookkit.home import find_book
+from bookkit.home import book_to_change
 
 
 @click.command(cls=Command)
@@ -23,9 +23,7 @@ def command(claim_ids: tuple[str, ...], run: Path | None) -> None:
     from bookkit.book.supersede import supersede
     from bookkit.cli.check_report import conclude, print_sentences
 
-    book = find_book()
-    book.require_writable("supersede a claim")
-    root = book.root
+    root = book_to_change("supersede a claim").root
     outcome = supersede(root, claim_ids, run)
     for old, new in (outcome.runs | outcome.successors).items():
         say(f"{new} supersedes {old}")

@@ -55,13 +55,13 @@ def _require_draft(path: Path, name: str, stated: Mapping[str, Any]) -> None:
     files.require_replaceable(path, files.FileKind(name, matches))
     if claim_id := published_by(path):
         raise InputError(
-            f"{path} is published: {claim_id} rests on it, so it was left as it is. Save the new "
-            f"run under another name, and give it to `bookkit supersede {claim_id} --run FILE`."
+            f"{path} is published, so it was left as it is. Save the new run under another "
+            f"name, and give it to `bookkit supersede {claim_id} --run FILE`."
         )
 
 
 def published_by(path: Path) -> str | None:
-    """A locked claim that rests on this file, in whichever book holds the file."""
+    """The claim to supersede, if a locked one rests on this file in whichever book holds it."""
     if not path.is_file():
         return None
     for root in path.resolve().parents:
@@ -71,12 +71,21 @@ def published_by(path: Path) -> str | None:
         ):
             continue
         locked = _members(files.read_json(lock), "claims")
-        for claim in sorted(c for c in lock.parent.rglob("*.json") if c.stem in locked):
-            for entry in _members(files.read_json(claim), "inputs").values():
+        paths = sorted(c for c in lock.parent.rglob("*.json") if c.stem in locked)
+        claims = {c.stem: files.read_json(c) for c in paths}
+        for claim_id, claim in claims.items():
+            for entry in _members(claim, "inputs").values():
                 name = entry.get("file") if isinstance(entry, dict) else None
                 if isinstance(name, str) and files.same_file(root / name, path):
-                    return claim.stem
+                    return _latest(claim_id, claims)
     return None
+
+
+def _latest(claim_id: str, claims: Mapping[str, object]) -> str:
+    successors = {str(c.get("supersedes")): i for i, c in claims.items() if isinstance(c, dict)}
+    while claim_id in successors:
+        claim_id = successors.pop(claim_id)
+    return claim_id
 
 
 def _members(document: object, key: str) -> dict[str, Any]:

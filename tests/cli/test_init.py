@@ -16,7 +16,6 @@ import yaml
 
 from bookkit import files
 from bookkit.book import new_project
-from bookkit.errors import InputError
 from bookkit.measure import Case, time_interleaved
 from bookkit.registry import Registry
 
@@ -98,13 +97,22 @@ def test_a_new_measurement_reaches_the_paper_before_and_after_publication(root, 
         status, out, err = cli(step)
         assert status == 0, out + err
     assert r"{speedup}{5.2$\times$}" in (root / "paper.tex").read_text()
-    with pytest.raises(InputError) as refusal:
-        measure(root, speedup=11.4)
-    command = re.search("`bookkit (supersede .*)`", str(refusal.value))[1]
-    status, out, _ = cli(*command.split())
-    assert status == 0, out
-    assert r"{speedup}{11.4$\times$}" in (root / "paper.tex").read_text()
+    for speedup in (11.4, 3.1, 6.6):
+        with pytest.raises(SystemExit) as refusal:
+            measure(root, speedup)
+        command = re.search("`bookkit (supersede .*)`", str(refusal.value))[1]
+        status, out, err = cli(*command.split())
+        assert status == cli("lock")[0] == 0, out + err
+        assert rf"{{speedup}}{{{speedup}$\times$}}" in (root / "paper.tex").read_text()
     assert "-001" not in (root / "paper.tex").read_text() + (root / "claims.tex").read_text()
+
+
+@pytest.mark.parametrize("name", ["paper.tex", "chapters/index.md"])
+def test_nothing_is_published_while_a_sentence_disagrees_with_its_claim(root, cli, name):
+    (root / name).write_text((root / name).read_text("utf-8").replace("7.8", "9.9"), "utf-8")
+    status, _, error = cli("lock")
+    assert status == 1 and name in error
+    assert not Registry(root).locked
 
 
 def test_the_manuals_own_speed_up_becomes_a_claim(root, cli):
