@@ -116,10 +116,12 @@ class Profile:
         """The memory levels, fastest first. Sizes and rates are totals over the threads."""
         fewer, more, scale = self._scaling(threads)
         slower = {level.name: level for level in self._measured_levels(fewer)}
-        return tuple(
+        *caches, memory = (
             _level_between(slower.get(level.name, level), level, scale)
             for level in self._measured_levels(more)
         )
+        # A disturbed team can show a plateau below what one thread drew from memory.
+        return *(cache for cache in caches if cache.bandwidth >= memory.bandwidth), memory
 
     def ceilings(self, threads: int | None = None) -> tuple[Level, ...]:
         """The levels and the slopes between them: each bounds working sets up to its capacity."""

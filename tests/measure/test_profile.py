@@ -183,3 +183,14 @@ def test_work_that_was_dealt_out_raises_a_team_s_roofs_and_moves_no_edge(profile
     assert mixed.peak() == pytest.approx(1.5 * profile.peak())
     assert read_bandwidths(mixed) == pytest.approx({"L1": 2400e9, "L2": 900e9, "DRAM": 30e9})
     assert [level.capacity_bytes for level in mixed.levels()] == [128 * KIB, 4 * MIB, None]
+
+
+def test_a_disturbed_team_shows_no_cache_that_is_slower_than_memory():
+    document = synthetic_profile()
+    for series in document["series"].values():
+        stated = series["parameters"]
+        if (stated["role"], stated["threads"]) == ("stream", 4) and stated["bytes"] > 4 * MIB:
+            slowed = 2 if stated["bytes"] <= 64 * MIB else 4
+            series["samples"] = [slowed * sample for sample in series["samples"]]
+    levels = Profile.from_document(document).levels(4)
+    assert [level.name for level in levels] == ["L1", "L2", "DRAM"]
