@@ -44,7 +44,7 @@ def judge(
 ) -> Report:
     """Say whether a measurement is what the machine allows, and if not, what may explain it.
 
-    Give one of `time`, `rate` and `observation`, or none of them for the bound alone. An
+    Give one of `time`, `rate`, `mfu` and `observation`, or none of them for the bound alone. An
     observation is a file's path, a callable to time, a record of `bookkit.measure.time_callable`,
     or rows such as `[{"n": 512, "time_ms": 0.15}, ...]`. The keywords are the options of
     `bookkit judge`: `device`, `kernel`, `shape`, `dtype`, `model`, `phase` and the rest.
@@ -54,8 +54,8 @@ def judge(
     """
     stated = checked(options)
     is_file = isinstance(observation, str | PathLike)
-    if (observation is not None) + ("time" in stated) + ("rate" in stated) > 1:
-        raise InputError("Give exactly one measurement: --time, --rate, or a file.")
+    if (observation is not None) + len(stated.keys() & {"time", "rate", "mfu"}) > 1:
+        raise InputError("Give exactly one measurement: --time, --rate, --mfu, or a file.")
     if (not is_file and columns is not None) or (observation is None and match is not None):
         raise InputError("--match and --columns apply to a file. Give one, or leave them out.")
     machine, work = Machine.of(stated), work_options(stated)
@@ -121,6 +121,9 @@ def _results(measurements: list[Measurement], machine: Machine) -> tuple[list[Re
 def _judge_typed(stated: Stated, work: Stated, machine: Machine, name: str) -> Report:
     """A time or a rate that was typed, with an earlier one or not; or only the bound."""
     seen = Quantity(stated["time"], "s") if "time" in stated else stated.get("rate")
+    if "mfu" in stated:
+        seen = stated["mfu"]
+        work = work if "kernel" in work else {"phase": "train", **work}
     if seen is None and (extra := stated.keys() & names_in(SEEN)):
         raise InputError(f"{OPTIONS[min(extra)].flag} goes with --time or --rate. Give one.")
 
@@ -130,9 +133,10 @@ def _judge_typed(stated: Stated, work: Stated, machine: Machine, name: str) -> R
 
     result = result_of(seen)
     before = result_of(stated["before"]) if "before" in stated else None
-    if before and seen and not result.seconds and stated["before"].unit != seen.unit:
+    now, then = result.measurement.rate, before and before.measurement.rate
+    if before and now and not result.seconds and not (then and then.unit == now.unit):
         raise InputError(
-            f"With no size, only rates of one kind compare. Give --before in {seen.unit}."
+            f"With no size, only rates of one kind compare. Give --before in {now.unit}."
         )
     return Report((result,), before=before)
 

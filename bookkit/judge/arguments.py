@@ -7,6 +7,7 @@ from datetime import timedelta
 from bookkit import units
 from bookkit.errors import InputError
 from bookkit.models.precision import precision_name
+from bookkit.readers.record import OF_PEAK
 
 _SEPARATOR = re.compile(r"\s*(?:[xX×,]|(?<!\*)\*(?!\*))\s*")
 _PER_CALL = re.compile(r"(?:/| per )(?:tok(?:en)?|step|call|it(?:er)?)\s*$")
@@ -39,6 +40,8 @@ def quantity(unit: str, *, zero: bool = False) -> Callable[[object, str], float]
 
 def rate(value: object, option: str) -> units.Quantity:
     """Read a rate of arithmetic, of traffic or of tokens. Its unit says which."""
+    if str(value).strip().endswith("%"):
+        raise InputError(f"{option} is in FLOP/s, B/s or tok/s. Give a share of the peak as --mfu.")
     try:
         found = units.parse_rate(str(value))
     except InputError as error:
@@ -47,8 +50,17 @@ def rate(value: object, option: str) -> units.Quantity:
     return found
 
 
+def mfu(value: object, option: str) -> units.Quantity:
+    """A rate of arithmetic as a share of the peak. Only a percentage may pass the whole."""
+    text = str(value).strip()
+    number = amount(text, option, "fraction") if text.endswith("%") else share(text, option)
+    return units.Quantity(units.positive(number, option), OF_PEAK)
+
+
 def time_or_rate(value: object, option: str) -> units.Quantity:
     parts = units.split(value) if isinstance(value, str) else None
+    if parts and parts[1] == "%":
+        return mfu(value, option)
     if parts and not units.compatible(units.normalise(parts[1]), "s") and parts[1]:
         return rate(value, option)
     return units.Quantity(amount(value, option, "s"), "s")

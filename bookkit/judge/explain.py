@@ -14,6 +14,17 @@ from bookkit.units import display
 CAUSES_SHOWN = 3
 ROWS_SHOWN = 20
 NAME_WIDTH = 40
+_HEADINGS = (
+    "name",
+    "time",
+    "rate",
+    "MFU",
+    "measured",
+    "roof",
+    "of bound",
+    "verdict",
+    "likeliest cause",
+)
 
 
 class Answer(NamedTuple):
@@ -106,18 +117,20 @@ def _rate(result: Result) -> str:
 def _table(results: Sequence[Result]) -> list[list[str]]:
     half = ROWS_SHOWN // 2
     shown = results if len(results) <= ROWS_SHOWN else [*results[:half], *results[-half:]]
-    rows = [["name", "time", "rate", "measured", "roof", "of bound", "verdict", "likeliest cause"]]
+    rows = [list(_HEADINGS)]
     for result, name in zip(shown, short_names([r.name for r in shown], NAME_WIDTH), strict=True):
         causes, verdict, measured = result.causes, result.verdict, result.measured_bytes
         roof = result.level.name if result.limit == "memory" and result.level else result.limit
         moved = "" if measured is None else display(measured, "B")
         if measured is not None and result.bytes:
             moved += f" ({display(measured / result.bytes, 'ratio')} Q)"
+        mfu = result.own_keys.get("mfu") if result.work.kind.name == "train" else None
         rows.append(
             [
                 name,
                 "" if result.seconds is None else display(result.seconds, "s"),
                 _rate(result),
+                display(mfu, "fraction") if mfu else "",
                 moved,
                 roof if verdict else "",
                 share_text(result.fraction) if verdict else "",

@@ -9,7 +9,7 @@ from bookkit.judge.group import Group, merged
 from bookkit.judge.measurement import Measurement
 from bookkit.judge.options import Stated
 from bookkit.judge.statement import statement
-from bookkit.readers.record import Record
+from bookkit.readers.record import OF_PEAK, Record
 from bookkit.wording import listed
 from bookkit.workloads.kernel import Kernel
 from bookkit.workloads.work import Shape, Workload
@@ -69,6 +69,7 @@ def _add(
             "ms/token, say, with --columns. If not, name it total_s and the tokens calls."
         )
     seen = record.rate.unit if record.rate and by_rate else "s" if record.samples else None
+    seen = "FLOP/s" if seen == OF_PEAK else seen
     name = record.name
     if not name and (program := record.parameters.get("kernel")) and not kind_named(program):
         name = str(program)
@@ -78,8 +79,7 @@ def _add(
     key = (name, record.device, seen, sizes, apart, id(ready), *stated.items())
     if (group := groups.get(key)) is None:
         work, lacks = (ready, None) if ready else _described(record, stated, seen, sizes)
-        threads = stated.get("threads")
-        group = groups[key] = Group(name, work, threads, lacks, by_rate, apart, [], [])
+        group = groups[key] = Group(name, work, stated, lacks, by_rate, apart, [], [])
     group.records.append(record)
     if (measured := moved if record.measured_bytes is None else record.measured_bytes) is not None:
         group.measured_bytes.append(measured)

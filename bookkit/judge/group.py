@@ -6,10 +6,11 @@ from statistics import median
 
 from bookkit.judge import shapes
 from bookkit.judge.measurement import Measurement
+from bookkit.judge.options import Stated
 from bookkit.readers.record import Record
 from bookkit.units import Quantity
 from bookkit.workloads.collectives import Collective
-from bookkit.workloads.work import Workload
+from bookkit.workloads.work import Workload, shape_text
 
 
 @dataclass(slots=True)
@@ -18,12 +19,16 @@ class Group:
 
     name: str
     work: Workload
-    threads: int | None
+    stated: Stated
     lacks: str | None
     by_rate: bool
     apart: tuple[tuple[str, str], ...]
     records: list[Record]
     measured_bytes: list[float]
+
+    @property
+    def threads(self) -> int | None:
+        return self.stated.get("threads")
 
 
 def merged(groups: list[Group]) -> list[Measurement]:
@@ -31,7 +36,35 @@ def merged(groups: list[Group]) -> list[Measurement]:
     varied = len({(group.work.dtype, group.threads) for group in groups}) > 1
     seen = {item for group in groups for item in group.apart}
     telling = {name for name, count in Counter(name for name, _ in seen).items() if count > 1}
-    return [_merge(group, varied, telling) for group in groups]
+    found = [_merge(group, varied, telling) for group in groups]
+    if len({measurement.name for measurement in found}) < len(found):
+        _part_namesakes(found, groups)
+    return found
+
+
+def _part_namesakes(measurements: list[Measurement], groups: list[Group]) -> None:
+    """Add to each shared name the options in which its bearers differ."""
+    by_name: dict[str, list[tuple[Measurement, Stated]]] = {}
+    for measurement, group in zip(measurements, groups, strict=True):
+        by_name.setdefault(measurement.name, []).append((measurement, group.stated))
+    for namesakes in by_name.values():
+        first = namesakes[0][1]
+        differing = {
+            key
+            for _, own in namesakes
+            for key in own.keys() | first.keys()
+            if own.get(key) != first.get(key)
+        }
+        for measurement, own in namesakes:
+            measurement.name += "".join(
+                f", {key}={_option_text(own[key])}" for key in own if key in differing
+            )
+
+
+def _option_text(value: object) -> str:
+    if isinstance(value, tuple):
+        return shape_text(value)
+    return f"{value:g}" if isinstance(value, float) else str(getattr(value, "name", value))
 
 
 def _name(group: Group, series: str, varied: bool, telling: set[str]) -> str:

@@ -10,6 +10,9 @@ from bookkit.judge.verdict import Assessment
 if TYPE_CHECKING:
     from bookkit.workloads.language_models import Step
 
+FASTEST_HOST_MEMORY = 150e9
+"""B/s at which a desktop or one socket of a server decodes."""
+
 
 class ModelFigures:
     """What follows from one step of a model, its roofs and its time."""
@@ -66,6 +69,16 @@ class ModelFigures:
     def fits_in_memory(self) -> bool | None:
         needed, capacity = self.step.memory_bytes, self.result.roofs.capacity
         return needed <= capacity if needed and capacity else None
+
+    @property
+    def outruns_a_spill(self) -> bool:
+        """Whether a step reads more than the devices hold, faster than a host gives the rest."""
+        result, roofs = self.result, self.result.roofs
+        if self.step.phase != "decode" or not (result.bytes and result.seconds and roofs.capacity):
+            return False
+        link = roofs.datasheet and roofs.datasheet.host_link
+        fastest = max(FASTEST_HOST_MEMORY, link.base if link else 0) * result.count
+        return result.bytes - roofs.capacity > fastest * result.seconds
 
     @property
     def largest_batch(self) -> int | None:

@@ -35,9 +35,12 @@ PANELS = {
     SEEN: (
         Option("time", "13us", read.quantity("s"), "The time of one call, or of one step."),
         Option("rate", "480TFLOP/s", read.rate, "In FLOP/s, B/s or tok/s, over all devices."),
+        Option(
+            "mfu", "45%", read.mfu, "A rate as a share of the dense peak: by default, training's."
+        ),
         Option("tokens", "16M", read.large_count, "The tokens that --time covers."),
         Option("bus", None, read.flag, "A collective's --rate is its bus bandwidth."),
-        Option("before", "9.2ms", read.time_or_rate, "An earlier time or rate of the same work."),
+        Option("before", "9.2ms", read.time_or_rate, "An earlier time, rate or MFU of this work."),
     ),
     ROOFS: (
         Option(

@@ -10,6 +10,7 @@ from bookkit.judge import layout
 from bookkit.judge.answers import voice_of
 from bookkit.judge.causes import Cause
 from bookkit.judge.explain import Answer, explain
+from bookkit.judge.model_figures import ModelFigures
 from bookkit.judge.result import Result
 from bookkit.judge.sections import site_address
 from bookkit.judge.sweep import Sweep
@@ -97,6 +98,12 @@ class Report:
                 f"{len(impossible):,} of {len(judged):,} above the bound, which is no pass; "
                 f"{worst.name[:80]!r} reaches {share_text(worst.fraction)}. Mend the measurement, "
                 "or state the roof that really binds it."
+            )
+        models = (result for result in judged if result.work.kind.family == "model")
+        if unfit := next((r for r in models if ModelFigures(r).outruns_a_spill), None):
+            raise CheckError(
+                f"{unfit.name[:80]!r} does not fit in memory, and is too fast to have spilled, "
+                "which is no pass. State its --weights, --count or --capacity."
             )
         if missed := [result for result in judged if round(result.fraction, 12) < least]:
             worst = min(missed, key=lambda result: result.fraction)

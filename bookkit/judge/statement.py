@@ -11,7 +11,7 @@ from bookkit.errors import InputError
 from bookkit.judge import shapes
 from bookkit.judge.describe import find_kind, kind_named
 from bookkit.judge.options import KERNEL, MODEL, OPTIONS, WORK, Stated, names_in
-from bookkit.readers.record import Record
+from bookkit.readers.record import OF_PEAK, Record
 from bookkit.units import display, parse_count
 from bookkit.workloads.kernel import Kernel
 from bookkit.workloads.work import Shape
@@ -115,8 +115,15 @@ def _bs(record: Record) -> str:
 
 
 def _is_model(record: Record, options: Stated) -> bool:
-    makes_tokens = record.rate is not None and record.rate.unit == "token/s"
-    return makes_tokens or not _OF_MODELS.isdisjoint(options)
+    is_models_rate = record.rate is not None and record.rate.unit in ("token/s", OF_PEAK)
+    if is_models_rate or not _OF_MODELS.isdisjoint(options):
+        return True
+    if "model" not in record.defaults or (record.parameters.keys() | options.keys()) & _COUNTS:
+        return False
+    # A column headed "model" may as well name a network of another kind, or a GPU.
+    from bookkit.workloads.language_models import catalogue
+
+    return not record.rate and catalogue.named(str(record.defaults["model"])) is not None
 
 
 def _text(name: str, value: object) -> str:

@@ -9,6 +9,7 @@ from bookkit.judge.machines import NO_ROOFS, Machine
 from bookkit.judge.measurement import Measurement
 from bookkit.judge.roofs import CacheLevel, Need, Roof, Roofs
 from bookkit.models import roofline
+from bookkit.readers.record import OF_PEAK
 from bookkit.units import Quantity
 from bookkit.workloads.kernel import Kernel
 from bookkit.workloads.work import Limit, Workload
@@ -40,9 +41,15 @@ class Assessment:
 
     def __init__(self, measurement: Measurement, machine: Machine) -> None:
         work, rate = measurement.work, measurement.rate
+        roofs = machine.roofs(_need_of(measurement))
+        if rate is not None and rate.unit == OF_PEAK:
+            if roofs.peak is None and measurement.lacks is None:
+                raise _missing_roof("compute", roofs)
+            rate = roofs.peak and Quantity(rate.value * roofs.peak.value, "FLOP/s")
+            measurement = replace(measurement, rate=rate or measurement.rate)
         if rate is not None and work.is_sized:
             measurement = replace(measurement, seconds=_seconds_at(rate, work))
-        bound = bound_of(work, machine.roofs(_need_of(measurement)), machine.cold)
+        bound = bound_of(work, roofs, machine.cold)
         self.measurement, self.bound = measurement, bound
         self.work: Workload = work
         self.roofs: Roofs = bound.roofs
@@ -88,16 +95,8 @@ class Assessment:
         else:
             needs_peak = rate.unit == "FLOP/s" if rate else bool(work.flop)
             missing = "compute" if needs_peak else "memory"
-        if missing is None:
-            return
-        roofs = self.roofs
-        if not (roofs.peak or roofs.bandwidth or roofs.link):
-            unknown = f"The catalogue lacks {roofs.device!r}. " if roofs.device else ""
-            raise MissingRoofError(f"{unknown}No roofs to judge against. {NO_ROOFS}")
-        device = "" if roofs.datasheet else " or --device"
-        raise MissingRoofError(
-            f"The roof that bounds this is not known. Give {_OPTION[missing]}{device}."
-        )
+        if missing is not None:
+            raise _missing_roof(missing, self.roofs)
 
     @property
     def name(self) -> str:
@@ -254,11 +253,23 @@ class Assessment:
         return self.bound.warm_seconds
 
 
+def _missing_roof(limit: Limit, roofs: Roofs) -> MissingRoofError:
+    known = [roof for roof in (roofs.peak, roofs.bandwidth, roofs.link) if roof]
+    is_unlisted = roofs.device and not roofs.datasheet and all(roof.stated for roof in known)
+    unlisted = f"The catalogue lacks {roofs.device!r}. " if is_unlisted else ""
+    if not known:
+        return MissingRoofError(f"{unlisted}No roofs to judge against. {NO_ROOFS}")
+    device = "" if roofs.datasheet else " or --device"
+    return MissingRoofError(
+        f"{unlisted}The roof that bounds this is not known. Give {_OPTION[limit]}{device}."
+    )
+
+
 def _need_of(measurement: Measurement) -> Need:
     work, rate = measurement.work, measurement.rate
     return Need(
         work.precision,
-        bool(work.flop) or (rate is not None and rate.unit == "FLOP/s"),
+        bool(work.flop) or (rate is not None and rate.unit in ("FLOP/s", OF_PEAK)),
         work.is_product,
         measurement.threads,
         work.count,

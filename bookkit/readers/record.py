@@ -9,6 +9,8 @@ from bookkit.units import Quantity
 
 ROW_LIMIT = 500_000
 SOME_TIME, SOME_RATE = "time_s", "B/s"
+OF_PEAK = "fraction"
+"""The unit of an MFU, which is a rate of arithmetic once the peak is known."""
 
 
 # Not frozen, because a frozen class is several times slower to build, and tables are long.
@@ -22,7 +24,7 @@ class Record:
     samples: tuple[float, ...] = ()
     """Seconds for each call."""
     rate: Quantity | None = None
-    """In FLOP/s, B/s or token/s. Where it stands beside samples, the rate is judged."""
+    """In FLOP/s, B/s, token/s or `OF_PEAK`. Where it stands beside samples, the rate is judged."""
     parameters: Mapping[str, object] = field(default_factory=dict)
     """What the file says of the work, under the names of `judge`'s options or of dimensions."""
     runs: tuple[tuple[float, ...], ...] = ()

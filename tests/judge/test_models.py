@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bookkit.errors import InputError
+from bookkit.errors import CheckError, InputError
 from bookkit.judge import judge
 
 LLAMA = {"device": "h100-sxm", "model": "llama-3.1-8b"}
@@ -266,3 +266,105 @@ def test_a_prefill_that_spares_the_other_logits_is_never_called_impossible():
 def test_cheaper_arithmetic_excuses_no_prefill_that_the_weights_bind(weights):
     result = at(1.1, **PREFILL, context=16, weights=weights)
     assert (result.binds, result.verdict) == ("weights", "above-bound")
+
+
+@pytest.mark.parametrize("mfu", ["45%", "45 %", "0.45", 0.45])
+def test_an_mfu_is_that_share_of_the_peak_of_all_the_devices(mfu):
+    run = {**LLAMA, "count": 8, "context": 8192}
+    report = judge(**run, mfu=mfu, before="30%")
+    assert (report.result.phase, report.result.verdict) == ("train", "near-bound")
+    assert report.result.achieved_flop_per_second == pytest.approx(0.45 * 8 * 989.4e12)
+    assert report.speedup == pytest.approx(1.5)
+    again = judge(**run, phase="train", rate=f"{report.result.tokens_per_second}tok/s")
+    assert again.result.mfu == pytest.approx(0.45)
+
+
+def test_an_mfu_needs_only_a_device_and_may_be_impossible():
+    assert judge(device="h100-sxm", mfu="104%").result.verdict == "above-bound"
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({**LLAMA, "mfu": 45}, "such as 0.6 or 60%"),
+        ({**LLAMA, "mfu": 0}, "--mfu"),
+        ({**TRAIN, "rate": "45%"}, "as --mfu"),
+        ({**TRAIN, "mfu": "45%", "rate": "9tok/s"}, "exactly one"),
+        ({"bandwidth": "1TB/s", "mfu": "45%"}, "Give --peak"),
+    ],
+)
+def test_an_mfu_that_cannot_be_judged(options, message):
+    with pytest.raises(InputError, match=message):
+        judge(**options)
+
+
+def from_table(tmp_path, text, **options):
+    (tmp_path / "runs.csv").write_text(text)
+    return judge(tmp_path / "runs.csv", **{"device": "h100-sxm", **options})
+
+
+@pytest.mark.parametrize(
+    ("heading", "cell", "columns"),
+    [
+        ("MFU", "42%", None),
+        ("mfu", "0.42", None),
+        ("MFU (%)", "42", None),
+        ("mfu_pct", "42.0", None),
+        ("mfu", "42", "model,gpus,mfu%"),
+    ],
+)
+def test_a_table_of_mfus(tmp_path, heading, cell, columns):
+    rows = f"model,gpus,{heading}\nllama-3.1-8b,8,{cell}\nllama-3.1-8b,64,{cell}\n"
+    report = from_table(tmp_path, rows, columns=columns)
+    assert [(r.name, r.count, round(r.mfu, 9)) for r in report.results] == [
+        (f"llama-3.1-8b, count={count}", count, 0.42) for count in (8, 64)
+    ]
+    assert "MFU" in report.text().splitlines()[2]
+
+
+def test_a_bare_mfu_above_one_is_a_question(tmp_path):
+    with pytest.raises(InputError, match="mfu% with --columns"):
+        from_table(tmp_path, "model,mfu\nllama-3.1-8b,0.8\nllama-3.1-70b,42\n")
+
+
+def test_an_mfu_on_an_unknown_device_goes_without_a_verdict(tmp_path):
+    rows = "model,gpu,mfu\nllama-3.1-8b,H100 SXM,42%\nllama-3.1-8b,Zed 9,30%\n"
+    report = from_table(tmp_path, rows, device=None)
+    assert [result.verdict for result in report.results] == ["near-bound", None]
+    assert "30%" in report.text() and report.to_json()["results"][1]["seconds"] is None
+
+
+@pytest.mark.parametrize("options", [{}, {"phase": "decode"}])
+def test_a_column_of_models_holds_beside_a_time(tmp_path, options):
+    rows = "".join(f"llama-3.1-8b,decode,{batch},8\n" for batch in (1, 8))
+    report = from_table(tmp_path, "model,phase,batch_size,ms/token\n" + rows, **options)
+    assert [(r.name, r.tokens_per_second, r.parameters) for r in report.results] == [
+        (f"llama-3.1-8b, batch={batch}", 125 * batch, 8_030_261_248) for batch in (1, 8)
+    ]
+
+
+def test_a_column_of_other_models_is_only_their_names(tmp_path):
+    rows = "model,flop,time_ms\nresnet50,8e9,2\ngpt2,1e9,2\n"
+    assert [r.flop for r in from_table(tmp_path, rows, dtype="bf16").results] == [8e9, 1e9]
+
+
+@pytest.mark.parametrize("rate", ["20tok/s", "6tok/s"])
+def test_a_model_too_fast_to_have_spilled_did_not_run_as_stated(rate):
+    report = judge(device="h100-sxm", model="llama-3.1-70b", phase="decode", rate=rate)
+    causes = [cause.id for cause in report.result.causes]
+    assert causes[:2] == ["narrower-weights", "more-devices"] and "host-spill" not in causes
+    assert "did not run as stated" in " ".join(report.text().split())
+    with pytest.raises(CheckError, match="does not fit"):
+        report.require(0.1)
+
+
+def test_a_model_slow_enough_to_have_spilled_may_have():
+    report = judge(device="h100-sxm", model="llama-3.1-70b", phase="decode", rate="1tok/s")
+    assert report.result.causes[0].id == "host-spill"
+    report.require(0.01)
+
+
+def test_a_device_that_the_catalogue_lacks_is_named_beside_a_stated_roof(tmp_path):
+    rows = "model,gpu,phase,tok/s\nllama-3.1-8b,Zed 9,train,900\n"
+    with pytest.raises(InputError, match=r"lacks 'Zed 9'.*--peak"):
+        from_table(tmp_path, rows, device=None, bandwidth="1TB/s")

@@ -70,8 +70,10 @@ def sentence(result: Assessment) -> str:
     text = f"{opening} the bound: {name} at {seen} reaches {share} {ceiling}."
     is_training = figures.step.phase == "train"
     if round(result.fraction, 12) <= result.work.kind.above:
-        # A run that trains only adapters, or one device's part of a larger run, needs less.
-        return text if is_training else text + unfit
+        if not figures.outruns_a_spill:
+            # A run that trains only adapters, or one device's part of a larger run, needs less.
+            return text if is_training else text + unfit
+        text += f"{unfit} No host feeds it the rest this fast, so it did not run as stated."
     if is_training:
         text += " No training step reaches the peak."
     title = causes_of(result)[0].guide.title
@@ -110,7 +112,7 @@ def shared_working(results: Sequence[Assessment]) -> list[Step]:
             least, most = format_number(min(bounds)), format_number(max(bounds))
             span = most if least == most else f"{least} to {most}"
             bound = f"at most {span} tokens/s, set by {binding}"
-            good = f"Good runs {_good_range(each)}; near is from {each.result.near:.0%}"
+            good = f"Good runs {_good_range(each)}; near is from {100 * each.result.near:.3g}%"
             found.append((phase.capitalize(), f"{bound}. {good}"))
     if sized := [each for each in figures if each.weight_byte_per_second]:
         best = max(sized, key=lambda each: each.weight_byte_per_second or 0)

@@ -38,6 +38,11 @@ LAST_LOGITS = Guide(
     "Logits for a prompt's last token alone, as servers compute them",
     "Ask for the log-probability of every token of the prompt, which needs all the logits.",
 )
+MORE_DEVICES = Guide(
+    "more-devices",
+    "More devices than were stated",
+    "Read the tensor and pipeline parallelism in the server's log, and give them all as --count.",
+)
 PER_DEVICE_RATE = Guide(
     "per-device-rate",
     "One device's figure taken for the total, or the reverse",
@@ -122,6 +127,15 @@ def total_against_too_few_devices(result: Assessment, figures: ModelFigures) -> 
     template = "The roofs are those of {}. This rate needs {} devices or more."
     whose = "one device" if count == 1 else f"{count} devices"
     return Clue(weight, template, whose, (math.ceil(fraction * count), ""))
+
+
+@for_models(MORE_DEVICES, "near-bound", "below-bound")
+def more_devices_would_hold_it(result: Assessment, figures: ModelFigures) -> Clue | None:
+    needed, capacity = figures.step.memory_bytes, result.roofs.capacity
+    if not (figures.outruns_a_spill and needed and capacity):
+        return None
+    least = math.ceil(result.count * needed / capacity)
+    return Clue(0.96, "It takes {} of these devices, or more, to hold it.", (least, ""))
 
 
 @for_models(PER_DEVICE_RATE, "below-bound")

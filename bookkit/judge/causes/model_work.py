@@ -132,6 +132,19 @@ def narrower_weights(result: Assessment, figures: ModelFigures) -> Clue | None:
     return None
 
 
+@for_models(NARROWER_WEIGHTS, "near-bound", "below-bound")
+def narrower_weights_would_fit(result: Assessment, figures: ModelFigures) -> Clue | None:
+    step, capacity = figures.step, result.roofs.capacity
+    if not (figures.outruns_a_spill and capacity and step.all_weights):
+        return None
+    room = capacity - (step.kv_cache_bytes or 0)
+    if step.stated_size or step.stated_read or room < step.all_weights * 2 / step.weights.bits:
+        return None
+    bits = math.floor(step.weights.bits * room / step.all_weights)
+    template = "It would fit at {} bits a weight, or fewer."
+    return Clue(0.94 if step.is_format_stated else 0.98, template, (bits, ""))
+
+
 @for_models(CAUSAL_IN_FULL, "above-bound", "near-bound")
 def causal_in_full(result: Assessment, figures: ModelFigures) -> Clue | None:
     step, mfu, masked = figures.step, figures.mfu, figures.masked_mfu

@@ -6,7 +6,7 @@ from bookkit.judge.causes.links import NODE_DEVICES
 from bookkit.judge.causes.model_rule import for_models, share
 from bookkit.judge.causes.overheads import PROCESS_STARTUP, SMALL_LAUNCHES
 from bookkit.judge.causes.traces import UNFUSED_OPERATORS
-from bookkit.judge.model_figures import ModelFigures
+from bookkit.judge.model_figures import FASTEST_HOST_MEMORY, ModelFigures
 from bookkit.judge.roofs import ABOVE
 from bookkit.judge.sections import SECTIONS
 from bookkit.judge.verdict import Assessment
@@ -14,8 +14,6 @@ from bookkit.judge.verdict import Assessment
 USUAL_LAYERS = 32
 EAGER_LAYER = 1.5e-3
 """The most that the few dozen launches of a layer usually take, dispatched from Python."""
-FASTEST_HOST_MEMORY = 150e9
-"""B/s at which a desktop or one socket of a server decodes."""
 SMALL_MODEL = 1e9
 
 HOST_SPILL = Guide(
@@ -70,6 +68,8 @@ def _gap_of_a_step(result: Assessment, figures: ModelFigures) -> float | None:
 @for_models(HOST_SPILL, "below-bound")
 def host_spill(result: Assessment, figures: ModelFigures) -> Clue | None:
     step, roofs, device = figures.step, result.roofs, result.roofs.datasheet
+    if figures.outruns_a_spill:
+        return None
     if figures.fits_in_memory is False and step.memory_bytes and roofs.capacity:
         template = "It needs {} and has {}, so the rest comes from slower memory at each step."
         sizes = (step.memory_bytes, "B"), (roofs.capacity, "B")

@@ -7,7 +7,7 @@ from functools import cached_property
 
 from bookkit import units
 from bookkit.errors import InputError
-from bookkit.readers.record import NoUnit
+from bookkit.readers.record import OF_PEAK, NoUnit
 from bookkit.readers.source import ENCODING, STRAY_BYTE
 from bookkit.readers.tables.headings import unit_in
 from bookkit.readers.tables.plan import Column
@@ -145,6 +145,8 @@ class Numbers:
         if (found := parts(cell)) is None:
             cause = f"{cell[:40]!r} is not a finite number" if cell else "is empty"
             raise InputError(f"the {what} {cause}.")
+        if column.heading.is_mfu:
+            return _mfu(units.positive(self._number(found[0], column), "the MFU"), found[1], column)
         unit = _one_unit(column, cell, found[1], stated)
         value = self._number(found[0], column)
         if value == 0 and what == "flop":
@@ -152,6 +154,17 @@ class Numbers:
         result = units.to_base(units.positive(value, f"the {what}"), unit)
         units.positive(result.value, f"the {what}")
         return result
+
+
+def _mfu(value: float, unit: str, column: Column) -> units.Quantity:
+    if unit == "%" or (not unit and re.search("(?i)%|pct|percent", column.heading.text)):
+        return units.Quantity(value / 100, OF_PEAK)
+    if unit or value > 1:
+        raise InputError(
+            "an MFU is a fraction up to 1, or has a % in its cell or heading. If these are "
+            "percentages, name the column mfu% with --columns."
+        )
+    return units.Quantity(value, OF_PEAK)
 
 
 def _one_unit(column: Column, cell: str, own: str, stated: str) -> str:

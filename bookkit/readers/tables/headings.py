@@ -128,6 +128,10 @@ class Heading:
         return named[0] if self.unit == "token/s" and len(named) == 1 else None
 
     @property
+    def is_mfu(self) -> bool:
+        return plain(self.text) in ("mfu", "mfupct", "mfupercent")
+
+    @property
     def names_a_reading(self) -> bool:
         return self.role == "other" and bool(self.words & _READINGS)
 
@@ -212,12 +216,14 @@ def status_word(heading: str) -> str:
 
 
 def classify_all(headings: Sequence[str]) -> list[Heading]:
-    """Say what each column holds. A "value" beside a column of units is the measurement."""
+    """Say what each column holds. With no time or rate, an MFU or a "value" is the measurement."""
     found = [classify(heading) for heading in headings]
     roles = {heading.role for heading in found}
-    if "unit" in roles and roles.isdisjoint(("time", "rate")):
+    if not roles.isdisjoint(("time", "rate")):
+        return found
+    if "unit" in roles:
         return [replace(h, role="time") if h.words == VALUE else h for h in found]
-    return found
+    return [replace(h, role="rate") if h.is_mfu else h for h in found]
 
 
 @lru_cache(maxsize=2048)

@@ -16,7 +16,7 @@ from bookkit.readers.tables.header import (
     score,
     trimmed,
 )
-from bookkit.readers.tables.headings import classify
+from bookkit.readers.tables.headings import classify, classify_all
 from bookkit.readers.tables.lines import DELIMITERS, split_lines
 from bookkit.readers.tables.table import Table
 
@@ -154,13 +154,14 @@ def _why_not_a_result(row: list[str], header: Header) -> str | None:
 
 def named_tables(lines: list[str], names: Sequence[str], findings: Findings) -> list[Table]:
     """The rows under the reader's own headings. Titles and a header above them are passed over."""
-    for name in names:
-        if name not in ("-", "") and classify(name).role in ("setting", "other"):
+    headings = classify_all(names)
+    for name, heading in zip(names, headings, strict=True):
+        if name not in ("-", "") and heading.role in ("setting", "other"):
             raise InputError(
                 f"--columns: {name!r} is not understood. Use m, n, k, size, shape, batch, name, "
                 "dtype, flop, bytes, calls, time (or time_ms, say), rate, or - to skip one."
             )
-    measured = [at for at, name in enumerate(names) if classify(name).role in ("time", "rate")]
+    measured = [at for at, heading in enumerate(headings) if heading.role in ("time", "rate")]
     for delimiter in DELIMITERS if len(names) > 1 else "\t":
         header = Header(list(names), measured or [0], delimiter, "")
         header.table.is_named = True

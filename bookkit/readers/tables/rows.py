@@ -4,7 +4,7 @@ from bookkit import units
 from bookkit.errors import InputError
 from bookkit.readers.findings import Findings
 from bookkit.readers.parameters import plain
-from bookkit.readers.record import NoUnit, Record
+from bookkit.readers.record import OF_PEAK, NoUnit, Record
 from bookkit.readers.source import ENCODING, STRAY_BYTE
 from bookkit.readers.tables.cells import Numbers
 from bookkit.readers.tables.headings import VALUE, without_unit, word_set
@@ -119,7 +119,7 @@ class _RowReader:
         self._text_after = after[0] if after and table.delimiter == "," else None
         self._rates_left = _RATES_CHECKED if plan.rate else 0
         self._is_qualified = plan.has_tokens or any(
-            column.heading.rate_of or column.heading.phase for column in measures
+            c.heading.rate_of or c.heading.phase or c.heading.is_mfu for c in measures
         )
         self.no_unit = ""
 
@@ -129,6 +129,8 @@ class _RowReader:
         record.may_span_tokens = self._plan.has_tokens
         if phase := column.heading.phase:
             record.parameters = {"phase": phase, **record.parameters}
+        if column.heading.is_mfu:
+            record.defaults = {"phase": "train", **record.defaults}
 
     def add(self, place: str, row: list[str], findings: Findings) -> None:
         if len(row) < self._reach:
@@ -166,7 +168,7 @@ class _RowReader:
                 self._add_rate(record, row)
             if self._settings:
                 record.settings = tuple((key, row[at]) for key, at in self._settings if row[at])
-            if self._model is not None and row[self._model] and record.rate:
+            if self._model is not None and row[self._model]:
                 record.defaults = {"model": row[self._model].rpartition("/")[2]}
             if self._is_qualified:
                 self._qualify(record, column)
@@ -200,7 +202,7 @@ class _RowReader:
             stated = "" if self._unit is None else row[self._unit]
             value = self._numbers.quantity(cell, column, stated)
             is_either = column.heading.statistic or column.heading.words == VALUE
-            if value.unit in units.RATES and (role == "rate" or is_either):
+            if value.unit in (*units.RATES, OF_PEAK) and (role == "rate" or is_either):
                 record.rate = value
             elif value.unit == "s" and role == "time":
                 record.samples = (value.value / self._calls(row),)
