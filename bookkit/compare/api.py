@@ -15,6 +15,7 @@ from bookkit.compare.side import Side, gather
 from bookkit.compare.sources import read_sides
 from bookkit.compare.wording import quoted
 from bookkit.errors import InputError
+from bookkit.readers.record import OF_PEAK
 from bookkit.readers.source import Progress
 from bookkit.readers.tables.settings import tell_sides_apart
 from bookkit.units import parse_number
@@ -87,6 +88,8 @@ def compare(
 def _compare(
     old: Benchmark, new: Benchmark, room: Headroom | None, margin: float, paired: bool | None
 ) -> Comparison:
+    if old.unit == new.unit == OF_PEAK:
+        _require_one_peak(old, new)
     if old.unit != new.unit:
         found = difference.unpaired(old, new, _between_units(old, new, room))
     elif rounds := difference.rounds_of(old, new, paired):
@@ -94,6 +97,16 @@ def _compare(
     else:
         found = difference.unpaired(old, new)
     return Comparison(new.label, old, new, found, margin, room)
+
+
+def _require_one_peak(old: Benchmark, new: Benchmark) -> None:
+    was, now = (dict(one.shape + one.conditions) for one in (old, new))
+    for key in ("device", "dtype", "threads", "count"):
+        if key in was and key in now and was[key].casefold() != now[key].casefold():
+            raise InputError(
+                f"The MFUs are shares of different peaks: {key} is {was[key][:60]} before and "
+                f"{now[key][:60]} after. Compare tokens a second, or a step's time."
+            )
 
 
 def _between_units(old: Benchmark, new: Benchmark, room: Headroom | None) -> float:

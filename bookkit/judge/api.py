@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from bookkit.devices import reported_device
 from bookkit.errors import InputError
+from bookkit.judge.doubts import about_mfu
 from bookkit.judge.gather import gather, pick
 from bookkit.judge.machines import Machine
 from bookkit.judge.measurement import Measurement
@@ -83,7 +84,7 @@ def _judge_reading(reading: Reading, work: Stated, machine: Machine, match: str 
     results, about_roofs = _results(measurements, machine)
     sweep, about_sweeps = fit_sweeps(results)
     notes = (*reading.notes, *about_records, *about_roofs, *_about_devices(results, machine))
-    return Report(tuple(results), sweep, (*notes, *about_sweeps))
+    return Report(tuple(results), sweep, (*notes, *about_mfu(results), *about_sweeps))
 
 
 def _about_devices(results: list[Result], machine: Machine) -> list[str]:

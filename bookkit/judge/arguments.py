@@ -57,6 +57,12 @@ def mfu(value: object, option: str) -> units.Quantity:
     return units.Quantity(units.positive(number, option), OF_PEAK)
 
 
+def is_bare(value: object) -> bool:
+    """Whether this is a number with no unit."""
+    parts = units.split(str(value))
+    return bool(parts and not parts[1])
+
+
 def time_or_rate(value: object, option: str) -> units.Quantity:
     parts = units.split(value) if isinstance(value, str) else None
     if parts and parts[1] == "%":

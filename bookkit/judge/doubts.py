@@ -7,6 +7,8 @@ from bookkit.errors import InputError
 from bookkit.judge import shapes
 from bookkit.judge.group import Group, to_whole
 from bookkit.judge.measurement import Measurement
+from bookkit.judge.model_figures import ModelFigures
+from bookkit.judge.verdict import Assessment
 from bookkit.models.precision import STORAGE_BYTES
 from bookkit.readers.record import Record
 from bookkit.readers.repeats import doubt_about_repeats
@@ -56,6 +58,25 @@ def _rate_conflict(measurement: Measurement, group: Group) -> str | None:
         f"and the file's own rate is {display(stated, unit)}. The time is judged: check that it is "
         "one call's, and that the work is counted alike."
     )
+
+
+def about_mfu(results: Sequence[Assessment]) -> Iterator[str]:
+    """Name the first row whose own MFU fits none of the usual counts of its work."""
+    for result in results:
+        stated = result.measurement.stated_mfu
+        if not stated or result.work.kind.family != "model":
+            continue
+        figures = ModelFigures(result)
+        if not (mfu := figures.mfu):
+            continue
+        least = mfu * figures.step.weight_flop / figures.step.usual_flop if result.flop else mfu
+        if not least / _COUNTS_AGREE < stated < mfu * _COUNTS_AGREE:
+            yield (
+                f"The file's own MFU of {result.name[:60]!r} is {display(stated, 'fraction')}, and "
+                f"its measurement makes {display(mfu, 'fraction')}. Check that the batch and the "
+                "rate are those of all the devices, and that --count has them all."
+            )
+            return
 
 
 def _flop_conflict(measurement: Measurement, group: Group) -> str | None:

@@ -126,5 +126,6 @@ def _merge(group: Group, varied: bool, telling: set[str]) -> Measurement:
         bandwidth=first.bandwidth,
         unit=None if unit is None else str(unit),
         lacks=group.lacks,
+        stated_mfu=first.stated_mfu and median(r.stated_mfu for r in records if r.stated_mfu),
         own_seconds=median(own) if rate and (own := first.samples) and first.statistic else None,
     )

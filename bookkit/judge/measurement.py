@@ -36,6 +36,7 @@ class Measurement:
     """The device, its bandwidth and the arithmetic unit, where the file states them."""
     lacks: str | None = None
     """What to add, where the work is not known and the time is reported without a verdict."""
+    stated_mfu: float | None = None
     own_seconds: float | None = None
     """A time that the file measured apart from the rate that is judged."""
 

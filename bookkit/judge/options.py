@@ -130,6 +130,9 @@ def checked(options: Mapping[str, object]) -> Stated:
     """Read the options that were given. None, and a flag that is off, were not."""
     for name in options.keys() - OPTIONS.keys():
         raise TypeError(f"judge() has no option {name!r}; it has {', '.join(OPTIONS)}")
+    before = options.get("before")
+    if options.get("mfu") is not None and read.is_bare(before):
+        options = {**options, "before": f"{100 * read.mfu(before, '--before').value}%"}
     return {
         name: OPTIONS[name].read(value, OPTIONS[name].flag)
         for name, value in options.items()

@@ -84,7 +84,10 @@ def statement(record: Record, options: Stated, warnings: dict[str, None]) -> Sta
             sizes = tuple(parse_count(own.pop(name), name) for name in _SIZES if name in own)
     for name in [name for name in own if name in accepted]:
         _agree(stated, name, own.pop(name), warnings)
-    for name, value in record.defaults.items():
+    defaults = record.defaults
+    if "model" in accepted and "model" in defaults:
+        defaults = _settle_model(record, stated, warnings)
+    for name, value in defaults.items():
         # Another model has its own count of parameters.
         if (
             name in accepted
@@ -121,9 +124,27 @@ def _is_model(record: Record, options: Stated) -> bool:
     if "model" not in record.defaults or (record.parameters.keys() | options.keys()) & _COUNTS:
         return False
     # A column headed "model" may as well name a network of another kind, or a GPU.
+    return not record.rate and _in_catalogue(record.defaults["model"]) is not None
+
+
+def _in_catalogue(name: object) -> str | None:
+    # Imported here, so that a verdict on a kernel starts without the models.
     from bookkit.workloads.language_models import catalogue
 
-    return not record.rate and catalogue.named(str(record.defaults["model"])) is not None
+    found = catalogue.named(name) if isinstance(name, str) else None
+    return found.name if found else None
+
+
+def _settle_model(
+    record: Record, stated: Stated, warnings: dict[str, None]
+) -> Mapping[str, object]:
+    """The record's defaults, less an unknown model whose MFU can be judged without it."""
+    own, given = _in_catalogue(record.defaults["model"]), _in_catalogue(stated.get("model"))
+    if own and given and own != given:
+        _agree({"model": given}, "model", own, warnings)
+    if own or not record.rate or record.rate.unit != OF_PEAK:
+        return record.defaults
+    return {name: value for name, value in record.defaults.items() if name != "model"}
 
 
 def _text(name: str, value: object) -> str:

@@ -10,7 +10,7 @@ _SPELLINGS = {
     "k": "",
     "size": "order elements nelements numelements numel matrixsize arraysize",
     "shape": "dims mxnxk mxn mnk",
-    "batch": "batchsize batches batchcount bsz numseqs concurrency",
+    "batch": "batchsize globalbatch globalbatchsize batches batchcount bsz numseqs concurrency",
     "b": "",
     "heads": "h nheads numheads",
     "length": "l len seq seqlen sequencelength nctx",

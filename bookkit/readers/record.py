@@ -35,6 +35,8 @@ class Record:
     """What the file only suggests of the work, and an option may overrule."""
     stated_rate: Quantity | None = None
     """A rate that the file gives beside the time. The two should agree."""
+    stated_mfu: float | None = None
+    """An MFU that the file gives beside the measurement."""
     rate_of: str | None = None
     """"device" or "sequence", if its rates are of one of those; "bus", if bus bandwidths."""
     workload: Any = None

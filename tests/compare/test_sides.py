@@ -280,3 +280,16 @@ def test_a_column_that_keeps_the_sides_from_matching_can_be_skipped(write):
     with pytest.raises(InputError, match="skip it with - in --columns"):
         compare(old, new)
     assert ratios(compare(old, new, columns="-,time_ms")) == {"time": 2}
+
+
+@pytest.mark.parametrize(
+    ("key", "was", "now"), [("device", "a100-80gb", "h100-sxm"), ("dtype", "bf16", "fp8")]
+)
+def test_mfus_compare_only_as_shares_of_one_peak(write, key, was, now):
+    def side(name, cell, mfu):
+        return write(name, table(f"{key},mfu", [(cell, mfu + at / 1000) for at in range(3)]))
+
+    old = side("old.csv", was, 0.5)
+    assert ratios(compare(old, side("same.csv", was, 0.25))) == {"time": 2}
+    with pytest.raises(InputError, match="different peaks"):
+        compare(old, side("new.csv", now, 0.4))

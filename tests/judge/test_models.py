@@ -298,56 +298,6 @@ def test_an_mfu_that_cannot_be_judged(options, message):
         judge(**options)
 
 
-def from_table(tmp_path, text, **options):
-    (tmp_path / "runs.csv").write_text(text)
-    return judge(tmp_path / "runs.csv", **{"device": "h100-sxm", **options})
-
-
-@pytest.mark.parametrize(
-    ("heading", "cell", "columns"),
-    [
-        ("MFU", "42%", None),
-        ("mfu", "0.42", None),
-        ("MFU (%)", "42", None),
-        ("mfu_pct", "42.0", None),
-        ("mfu", "42", "model,gpus,mfu%"),
-    ],
-)
-def test_a_table_of_mfus(tmp_path, heading, cell, columns):
-    rows = f"model,gpus,{heading}\nllama-3.1-8b,8,{cell}\nllama-3.1-8b,64,{cell}\n"
-    report = from_table(tmp_path, rows, columns=columns)
-    assert [(r.name, r.count, round(r.mfu, 9)) for r in report.results] == [
-        (f"llama-3.1-8b, count={count}", count, 0.42) for count in (8, 64)
-    ]
-    assert "MFU" in report.text().splitlines()[2]
-
-
-def test_a_bare_mfu_above_one_is_a_question(tmp_path):
-    with pytest.raises(InputError, match="mfu% with --columns"):
-        from_table(tmp_path, "model,mfu\nllama-3.1-8b,0.8\nllama-3.1-70b,42\n")
-
-
-def test_an_mfu_on_an_unknown_device_goes_without_a_verdict(tmp_path):
-    rows = "model,gpu,mfu\nllama-3.1-8b,H100 SXM,42%\nllama-3.1-8b,Zed 9,30%\n"
-    report = from_table(tmp_path, rows, device=None)
-    assert [result.verdict for result in report.results] == ["near-bound", None]
-    assert "30%" in report.text() and report.to_json()["results"][1]["seconds"] is None
-
-
-@pytest.mark.parametrize("options", [{}, {"phase": "decode"}])
-def test_a_column_of_models_holds_beside_a_time(tmp_path, options):
-    rows = "".join(f"llama-3.1-8b,decode,{batch},8\n" for batch in (1, 8))
-    report = from_table(tmp_path, "model,phase,batch_size,ms/token\n" + rows, **options)
-    assert [(r.name, r.tokens_per_second, r.parameters) for r in report.results] == [
-        (f"llama-3.1-8b, batch={batch}", 125 * batch, 8_030_261_248) for batch in (1, 8)
-    ]
-
-
-def test_a_column_of_other_models_is_only_their_names(tmp_path):
-    rows = "model,flop,time_ms\nresnet50,8e9,2\ngpt2,1e9,2\n"
-    assert [r.flop for r in from_table(tmp_path, rows, dtype="bf16").results] == [8e9, 1e9]
-
-
 @pytest.mark.parametrize("rate", ["20tok/s", "6tok/s"])
 def test_a_model_too_fast_to_have_spilled_did_not_run_as_stated(rate):
     report = judge(device="h100-sxm", model="llama-3.1-70b", phase="decode", rate=rate)
@@ -364,7 +314,26 @@ def test_a_model_slow_enough_to_have_spilled_may_have():
     report.require(0.01)
 
 
-def test_a_device_that_the_catalogue_lacks_is_named_beside_a_stated_roof(tmp_path):
-    rows = "model,gpu,phase,tok/s\nllama-3.1-8b,Zed 9,train,900\n"
-    with pytest.raises(InputError, match=r"lacks 'Zed 9'.*--peak"):
-        from_table(tmp_path, rows, device=None, bandwidth="1TB/s")
+def test_a_training_steps_time_needs_its_batch():
+    with pytest.raises(InputError, match="--batch"):
+        judge(**TRAIN, context=8192, time="1.2s")
+
+
+def test_stated_bytes_set_the_size_of_all_the_weights():
+    options = {"model": "llama-3.1-70b", "phase": "decode", "bytes": "38GB"}
+    result = judge(device="h100-sxm", **options).result
+    assert result.fits_in_memory and result.memory_bytes == pytest.approx(38.57e9, rel=1e-3)
+
+
+@pytest.mark.parametrize("context", [2048, 8192, 32768])
+@pytest.mark.parametrize("mfu", [0.33, 0.35, 0.37, 0.39])
+def test_a_run_has_one_verdict_as_an_mfu_and_as_tokens(context, mfu):
+    given = judge(**TRAIN, context=context, mfu=mfu).result
+    again = judge(**TRAIN, context=context, rate=f"{given.tokens_per_second}tok/s").result
+    assert given.verdict == again.verdict
+
+
+@pytest.mark.parametrize("before", [0.3, "0.3"])
+def test_a_bare_number_before_an_mfu_is_one_too(before):
+    report = judge(**TRAIN, context=8192, batch=8, mfu=0.45, before=before)
+    assert report.speedup == pytest.approx(1.5)

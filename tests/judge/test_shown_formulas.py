@@ -118,7 +118,7 @@ def test_a_collectives_factor(name, count):
 @pytest.mark.parametrize("phase", ["prefill", "train"])
 def test_a_models_work_and_mfu(phase):
     text, numbers, shown = answer(
-        **H100, model="llama-2-7b", phase=phase, dtype="bf16", context=2048, time="1 s"
+        **H100, model="llama-2-7b", phase=phase, dtype="bf16", context=2048, batch=1, time="1 s"
     )
     model = {"N": numbers["active_parameters"], "L": 32, "d": 4096, "T": 2048}
     each = shown(r"convention: (.+?) FLOP a token", **model)

@@ -15,6 +15,7 @@ from bookkit.workloads import language_models
 from bookkit.workloads.language_models.step import TRAINING_BYTES_PER_PARAMETER
 
 _BINDING = {"weights": "the weights", "kv-cache": "the KV cache", "arithmetic": "arithmetic"}
+_NOT_AS_STATED = "No host feeds it the rest this fast, so it did not run as stated"
 
 
 def keys(result: Assessment) -> dict[str, Any]:
@@ -35,6 +36,7 @@ def keys(result: Assessment) -> dict[str, Any]:
         "kv_cache_bytes": step.kv_cache_bytes,
         "memory_bytes": step.memory_bytes,
         "fits_in_memory": figures.fits_in_memory,
+        "outruns_a_spill": figures.outruns_a_spill,
     }
 
 
@@ -73,7 +75,7 @@ def sentence(result: Assessment) -> str:
         if not figures.outruns_a_spill:
             # A run that trains only adapters, or one device's part of a larger run, needs less.
             return text if is_training else text + unfit
-        text += f"{unfit} No host feeds it the rest this fast, so it did not run as stated."
+        text += f"{unfit} {_NOT_AS_STATED}."
     if is_training:
         text += " No training step reaches the peak."
     title = causes_of(result)[0].guide.title
@@ -119,7 +121,9 @@ def shared_working(results: Sequence[Assessment]) -> list[Step]:
         at_best = "at best " * (len(sized) > 1)
         found.append(("By size", at_best + _size_times_rate(best)))
     unfit = [each for each in figures if each.fits_in_memory is False]
-    found += [("Memory", f"{shortened(each.result.name)}: {_memory(each)}") for each in unfit[:3]]
+    for each in sorted(unfit, key=lambda each: not each.outruns_a_spill)[:3]:
+        doubt = f". {_NOT_AS_STATED}" * each.outruns_a_spill
+        found.append(("Memory", f"{shortened(each.result.name)}: {_memory(each)}{doubt}"))
     found += [("Assumed", note) for each in figures for note in each.step.notes]
     return [(label, text) for label, text in dict.fromkeys(found) if text]
 

@@ -74,6 +74,15 @@ def _tables(source: Source, findings: Findings) -> list[Table]:
     return named_tables(lines, source.columns or _own_heading(first), findings)
 
 
+def _timed_if_any(tables: list[Table], findings: Findings) -> list[Table]:
+    """An MFU is the measurement only in a file that has no time and no rate."""
+    timed = [table for table in tables if not table.plan.observed[0].heading.is_mfu]
+    for table in tables if timed else ():
+        for line, _ in table.rows if table.plan.observed[0].heading.is_mfu else ():
+            findings.leave_out(f"line {line}", "only an MFU, in a file that has times or rates")
+    return timed or tables
+
+
 def _own_heading(lines: list[str]) -> list[str]:
     """The heading of a plain list whose cells have units. Anything else is a question."""
     above, row = _unheaded(lines) or ([], [])
@@ -124,6 +133,7 @@ def read_tables(source: Source, name: str, are_programs: bool = False) -> Readin
             table.title = ""
     for table in tables:
         table.is_named |= are_programs
+    for table in _timed_if_any(tables, findings):
         refuse_too_many(len(findings.records) + len(table.rows) * len(table.plan.observed))
         add_table(table, findings)
     if not are_programs:

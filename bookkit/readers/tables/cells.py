@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import cached_property
 
 from bookkit import units
@@ -165,6 +166,15 @@ def _mfu(value: float, unit: str, column: Column) -> units.Quantity:
             "percentages, name the column mfu% with --columns."
         )
     return units.Quantity(value, OF_PEAK)
+
+
+def stated_mfu(cell: str, column: Column) -> float | None:
+    """An MFU that only checks the measurement, and so is passed over where it cannot be read."""
+    number, unit = parts(cell) or ("", "")
+    with suppress(InputError):
+        value = units.positive(units.parse_number(number.replace(",", "."), "."), "the MFU")
+        return _mfu(value, unit or "%" * (value > 1), column).value
+    return None
 
 
 def _one_unit(column: Column, cell: str, own: str, stated: str) -> str:

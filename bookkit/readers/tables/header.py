@@ -125,7 +125,8 @@ def score(header: Header, row: list[str] | None) -> tuple[bool, int, bool]:
     headings = classify_all(header.table.headings)
     roles = {heading.role for heading in headings} - {"setting", "other"}
     has_unit = any(headings[at].unit for at in header.measured)
-    fits = row is not None and any(is_number(row[at]) for at in header.measured if at < len(row))
+    measured = [(headings[at], row[at]) for at in header.measured if row and at < len(row)]
+    fits = any(is_number(cell.rstrip("%") if own.is_mfu else cell) for own, cell in measured)
     # Unsplit, "run,time_ms" is one time, and its row "1,5" is one and a half.
     is_split = header.width > 1 or not any(mark in headings[0].text for mark in ",;\t|")
     if header.is_spaced and not fits:

@@ -78,7 +78,8 @@ _AROUND_BOOKKEEPING = word_set("n num number random rng row job request slurm 0 
 _READINGS = word_set(
     "temp temperature power watts energy joules cycles ticks instructions misses hits faults util "
     "utilization utilisation usage used peak rss mem memory allocated reserved checksum loss "
-    "accuracy score diff residual noise mad sem maxrss switches ipc mfu rmse mse mae abs loadavg"
+    "accuracy score diff residual noise mad sem maxrss switches ipc mfu rmse mse mae abs loadavg "
+    "lr norm gnorm seen consumed ppl perplexity"
 )
 _CHOSEN = word_set("limit cap format layout mode policy type order shared")
 _ELEMENTS = word_set("elements n size order mxnxk")
@@ -129,7 +130,7 @@ class Heading:
 
     @property
     def is_mfu(self) -> bool:
-        return plain(self.text) in ("mfu", "mfupct", "mfupercent")
+        return plain(self.text).removeprefix("train") in ("mfu", "mfupct", "mfupercent")
 
     @property
     def names_a_reading(self) -> bool:
@@ -263,7 +264,7 @@ def _classify_quantity(text: str) -> Heading:
     if is_a_limit and not unit and not words & _READINGS:
         # "max_threads" is chosen, where "max_time" is a spread.
         return Heading(text, "setting", words=words)
-    if unit == "other" or words & _SPREADS or "%" in text:
+    if unit == "other" or words & _SPREADS or "%" in text or "learning" in words:
         return Heading(text, "other")
     base = units.base_unit(unit) if unit else None
 

@@ -30,6 +30,7 @@ _ON_THE_CALL = _WALL | word_set(
     "in gemm matmul step"
 )
 _OF_A_STEP = word_set("tpot itl step token")
+_GENERATED = word_set("output out gen generation generated decode completion response")
 _CHOOSE = "Choose by naming every column with --columns, using - for those to skip."
 
 
@@ -90,7 +91,7 @@ def make_plan(names: Sequence[str], is_named: bool = False) -> Plan:
     notes: list[str] = []
     counts = [*by_role.get("calls", []), *by_role.get("repeats", [])]
     if not is_named:
-        counts += [c for c in by_role.get("setting", []) if "tokens" in c.heading.words]
+        counts += [c for c in by_role.get("setting", []) if _counts_tokens(c)]
         if any(column.heading.words & TOTALS for column in times):
             counts += [c for c in by_role.get("other", []) if c.heading.words & ONE_OF_THEM]
     observed = _observed(times, rates, counts, is_named, notes)
@@ -105,8 +106,13 @@ def make_plan(names: Sequence[str], is_named: bool = False) -> Plan:
     rate = beside[0] if is_timed and len(beside) == len(observed) == 1 else None
     divisor = _divisor(observed[0], counts, notes) if is_timed else None
     is_of_a_step = observed[0].heading.is_per_call or observed[0].heading.words & _OF_A_STEP
-    tokens = [c for c in counts if "tokens" in c.heading.words and is_timed and not is_of_a_step]
+    tokens = [c for c in counts if _counts_tokens(c) and is_timed and not is_of_a_step]
     return Plan(observed, rate, divisor, parameters, by_role, notes, bool(tokens))
+
+
+def _counts_tokens(column: Column) -> bool:
+    words = column.heading.words
+    return bool(words & {"tokens", "osl"} or (words & _GENERATED and words & {"len", "length"}))
 
 
 def _observed(

@@ -6,10 +6,10 @@ from bookkit.readers.findings import Findings
 from bookkit.readers.parameters import plain
 from bookkit.readers.record import OF_PEAK, NoUnit, Record
 from bookkit.readers.source import ENCODING, STRAY_BYTE
-from bookkit.readers.tables.cells import Numbers
+from bookkit.readers.tables.cells import Numbers, stated_mfu
 from bookkit.readers.tables.headings import VALUE, without_unit, word_set
 from bookkit.readers.tables.plan import Column, qualifier
-from bookkit.readers.tables.settings import are_choices
+from bookkit.readers.tables.settings import are_choices, are_names
 from bookkit.readers.tables.status import means_failure
 from bookkit.readers.tables.table import Table, result_rows
 
@@ -47,6 +47,10 @@ def _is_program(column: Column, table: Table) -> bool:
 
 def _word(column: Column) -> str:
     return plain(column.heading.text).removesuffix("name")
+
+
+def _cells(column: Column, table: Table) -> set[str]:
+    return {row[column.at] for _, row in table.rows if len(row) > column.at}
 
 
 def _stack(table: Table) -> dict[str, str]:
@@ -87,16 +91,15 @@ class _RowReader:
         self._names = [c.at for c in plan.columns("name") if _word(c) not in self._stack]
         self._model = next((c.at for c in plan.columns("name") if _word(c) == "model"), None)
         settings = [*plan.columns("setting"), *_varying(plan.columns("more settings"), table)]
-        settings += [
-            column
-            for column in plan.columns("readings")
-            if are_choices({row[column.at] for _, row in table.rows if len(row) > column.at})
-        ]
+        settings += [c for c in plan.columns("readings") if are_choices(_cells(c, table))]
         # A "pass" of fwd or bwd is no status.
         settings += [c for c in plan.columns("status") if _word(c) == "pass"]
+        runs = plan.columns("run", "round")
+        named = [c for c in runs if _word(c) == "run" and are_names(_cells(c, table))]
+        settings += named
         self._settings = [(c.heading.text, c.at) for c in settings]
         self._reach = max(column.at for column in (*plan.used, *settings)) + 1
-        self._marks = [(c.heading.role, c.at) for c in plan.columns("run", "round")]
+        self._marks = [(c.heading.role, c.at) for c in runs if c not in named]
         self._parameters = [
             (role, c, c.at, role not in _AMOUNTS) for role, c in plan.parameters.items()
         ]
@@ -117,6 +120,7 @@ class _RowReader:
         # With decimal commas and no quotes, "1,5" becomes a time of 1 and a comment of 5.
         after = [c for c in plan.columns("note", "unit") if c.at == plan.observed[0].at + 1]
         self._text_after = after[0] if after and table.delimiter == "," else None
+        self._mfu = next((c for c in plan.columns("other") if c.heading.is_mfu), None)
         self._rates_left = _RATES_CHECKED if plan.rate else 0
         self._is_qualified = plan.has_tokens or any(
             c.heading.rate_of or c.heading.phase or c.heading.is_mfu for c in measures
@@ -166,6 +170,8 @@ class _RowReader:
                 record.rate = units.Quantity(value, base)
             if self._rates_left:
                 self._add_rate(record, row)
+            if self._mfu and len(row) > self._mfu.at:
+                record.stated_mfu = stated_mfu(row[self._mfu.at], self._mfu)
             if self._settings:
                 record.settings = tuple((key, row[at]) for key, at in self._settings if row[at])
             if self._model is not None and row[self._model]:

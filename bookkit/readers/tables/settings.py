@@ -62,6 +62,12 @@ def are_choices(cells: set[str]) -> bool:
     return sum(bool(_WORD.fullmatch(cell)) for cell in cells) >= max(len(cells) - 1, 2)
 
 
+def are_names(cells: set[str]) -> bool:
+    """Runs called baseline and fused are programs. Those called run1, b or 3fa9 are repeats."""
+    words = {re.sub(r"[\W\d_]", "", cell.lower()) for cell in cells}
+    return len(words) > 1 and any(len(word) > 1 and word.strip("abcdef") for word in words)
+
+
 def _work(record: Record) -> Hashable:
     return record.name, *map(str, record.parameters.items())
 

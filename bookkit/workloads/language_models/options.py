@@ -186,7 +186,9 @@ def _check(step: Step, measured: str | None) -> None:
     if not is_counted and measured not in ("FLOP/s", "B/s"):
         other = "--bytes (the weights that a step reads)" if is_decoding else "--flop (of a token)"
         raise InputError(f"The work of a token is unknown. Give --model, --parameters or {other}.")
-    if measured == "s" and not is_decoding and step.context is None:
+    # One prompt is a usual step of prefill, and one sequence is no usual step of training.
+    lacks_batch = step.phase == "train" and step.stated_batch is None
+    if measured == "s" and not is_decoding and (step.context is None or lacks_batch):
         raise InputError(
             "A step's time needs the step's size. Give --context and --batch, or --tokens."
         )

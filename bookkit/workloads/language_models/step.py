@@ -137,8 +137,10 @@ class Step:
         """The bytes of the whole model."""
         if self.stated_size or not self.model.parameters:
             return self.stated_size or self.stated_read
+        if self.stated_read:
+            return self.stated_read * self.model.parameters / self.model.active
         whole = self.model._replace(lookup=0)
-        return replace(self, model=whole, stated_read=None).weights_read(1)
+        return replace(self, model=whole).weights_read(1)
 
     @property
     def kv_cache_bytes(self) -> float | None:
@@ -165,8 +167,10 @@ class Step:
         return 0, 0
 
     def _kind(self, counted_flop: float) -> Kind:
-        if self.phase == "train" and TRAIN.near and counted_flop < self.usual_flop:
-            return replace(TRAIN, near=min(TRAIN.near, NEAR_MFU * counted_flop / self.usual_flop))
+        if self.phase == "train" and TRAIN.near and self.flop < self.usual_flop:
+            # A run is near or not alike, whichever of the two counts it is given in.
+            near = min(TRAIN.near / self.flop, NEAR_MFU / self.usual_flop) * counted_flop
+            return replace(TRAIN, near=near)
         return PHASES[self.phase]
 
     def workload(self, label: str, count: int = 1, *, unmasked: bool = False) -> Workload:

@@ -124,6 +124,7 @@ const explorerWork = (() => {
     const statedBits = (8 * size) / model.parameters;
     if (statedBits < 0.5 || statedBits > 80) refuse("weight_bytes", `That size gives each parameter ${statedBits.toPrecision(3)} bits. Check it, and its unit.`);
     if (timeBase === "s" && !isDecoding && !context) refuse("context", "A step's time needs the step's size. Give the context.");
+    if (timeBase === "s" && isTraining && !stated.batch) refuse("batch", "A step's time needs the step's size. Give the batch, over all devices.");
     if (timeBase === "B/s" && !isDecoding) refuse("time", `A rate in bytes says little of ${phase.name}. Give tok/s or TFLOP/s.`);
 
     const format = stated.weights ?? dtype ?? model.releasedAs;
@@ -144,7 +145,7 @@ const explorerWork = (() => {
     const spared = evaluate(step.forward, { weights: model.output ?? 0, tokens: tokens - (context ? batch : 0) });
     const narrower = bits < 16 && !dtype ? step.quantisedPrefillGain : 1;
     const arithmeticGain = phase.name === "prefill" ? (flop / (flop - spared)) * narrower : 1;
-    if (isTraining) kind.near = Math.min(phase.near, (step.nearMfu * flop) / usualFlop);
+    if (isTraining) kind.near = Math.min(phase.near / flopWith(masked), step.nearMfu / usualFlop) * flop;
     return {
       kind, dtype, flop, arithmeticGain, bytes: isSized ? read + written : null, read: isSized ? read : null,
       model, format: size ? null : format ?? "16 bits", tokens, usualFlop, weights, kvCache, batch,
