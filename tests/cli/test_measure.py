@@ -1,5 +1,5 @@
 import pytest
-from measure.synthetic import MIB, synthetic_profile
+from synthetic_profiles import MIB, synthetic_profile
 
 from bookkit.errors import InputError
 from bookkit.files import write_json

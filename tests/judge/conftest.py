@@ -3,7 +3,7 @@ from functools import partial
 from pathlib import Path
 
 import pytest
-from measure.synthetic import synthetic_profile
+from synthetic_profiles import synthetic_profile
 
 
 @pytest.fixture(scope="session")

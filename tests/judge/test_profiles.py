@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 
 import pytest
-from measure.synthetic import KIB, MIB, synthetic_profile
+from synthetic_profiles import KIB, MIB, synthetic_profile
 
 from bookkit.judge import judge
 from bookkit.measure.probes import select

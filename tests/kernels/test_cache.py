@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
-from kernels.cache_model import Model, traffic
+from cache_model import Model, traffic
 
 from bookkit.errors import InputError
 from bookkit.kernels import cache as simulator

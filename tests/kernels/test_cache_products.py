@@ -1,7 +1,7 @@
 from itertools import product
 
 import pytest
-from kernels.cache_model import Model, traffic
+from cache_model import Model, traffic
 
 from bookkit.errors import InputError
 from bookkit.kernels.cache import Cache, Level

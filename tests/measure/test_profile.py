@@ -1,7 +1,7 @@
 import copy
 
 import pytest
-from measure.synthetic import KIB, MIB, synthetic_profile
+from synthetic_profiles import KIB, MIB, synthetic_profile
 
 from bookkit.errors import InputError
 from bookkit.files import write_json

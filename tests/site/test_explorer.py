@@ -7,9 +7,9 @@ from pathlib import Path
 from urllib.parse import urlencode
 
 import pytest
-from measure.synthetic import synthetic_profile
 from playwright.sync_api import expect
 from sphinx.cmd.build import build_main
+from synthetic_profiles import synthetic_profile
 
 from bookkit.book.explorer.data import explorer_data
 from bookkit.devices import device_ids

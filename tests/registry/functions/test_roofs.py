@@ -1,5 +1,5 @@
 import pytest
-from measure.synthetic import synthetic_profile
+from synthetic_profiles import synthetic_profile
 
 from bookkit.registry.table import Functions
 
