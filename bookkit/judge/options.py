@@ -130,11 +130,11 @@ def checked(options: Mapping[str, object]) -> Stated:
     """Read the options that were given. None, and a flag that is off, were not."""
     for name in options.keys() - OPTIONS.keys():
         raise TypeError(f"judge() has no option {name!r}; it has {', '.join(OPTIONS)}")
-    before = options.get("before")
-    if options.get("mfu") is not None and read.is_bare(before):
-        options = {**options, "before": f"{100 * read.mfu(before, '--before').value}%"}
+    readers = {name: OPTIONS[name].read for name in options}
+    if options.get("mfu") is not None and read.is_bare(options.get("before")):
+        readers["before"] = read.mfu
     return {
-        name: OPTIONS[name].read(value, OPTIONS[name].flag)
+        name: readers[name](value, OPTIONS[name].flag)
         for name, value in options.items()
         if value is not None and value is not False
     }

@@ -5,6 +5,7 @@ state different things, the message names both.
 """
 
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from bookkit.errors import InputError
@@ -124,14 +125,15 @@ def _is_model(record: Record, options: Stated) -> bool:
     if "model" not in record.defaults or (record.parameters.keys() | options.keys()) & _COUNTS:
         return False
     # A column headed "model" may as well name a network of another kind, or a GPU.
-    return not record.rate and _in_catalogue(record.defaults["model"]) is not None
+    return not record.rate and _in_catalogue(str(record.defaults["model"])) is not None
 
 
-def _in_catalogue(name: object) -> str | None:
+@lru_cache(maxsize=256)
+def _in_catalogue(name: str) -> str | None:
     # Imported here, so that a verdict on a kernel starts without the models.
     from bookkit.workloads.language_models import catalogue
 
-    found = catalogue.named(name) if isinstance(name, str) else None
+    found = catalogue.named(name)
     return found.name if found else None
 
 
@@ -139,7 +141,10 @@ def _settle_model(
     record: Record, stated: Stated, warnings: dict[str, None]
 ) -> Mapping[str, object]:
     """The record's defaults, less an unknown model whose MFU can be judged without it."""
-    own, given = _in_catalogue(record.defaults["model"]), _in_catalogue(stated.get("model"))
+    own, given = (
+        _in_catalogue(name) if isinstance(name, str) else None
+        for name in (record.defaults["model"], stated.get("model"))
+    )
     if own and given and own != given:
         _agree({"model": given}, "model", own, warnings)
     if own or not record.rate or record.rate.unit != OF_PEAK:

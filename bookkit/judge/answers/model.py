@@ -114,7 +114,7 @@ def shared_working(results: Sequence[Assessment]) -> list[Step]:
             least, most = format_number(min(bounds)), format_number(max(bounds))
             span = most if least == most else f"{least} to {most}"
             bound = f"at most {span} tokens/s, set by {binding}"
-            good = f"Good runs {_good_range(each)}; near is from {100 * each.result.near:.3g}%"
+            good = f"Good runs {_good_range(each)}; near is from {share_text(each.result.near)}"
             found.append((phase.capitalize(), f"{bound}. {good}"))
     if sized := [each for each in figures if each.weight_byte_per_second]:
         best = max(sized, key=lambda each: each.weight_byte_per_second or 0)

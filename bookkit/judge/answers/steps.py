@@ -70,7 +70,7 @@ def fraction_step(result: Assessment, of_rate: str) -> list[Step]:
 def thresholds(results: Sequence[Assessment]) -> str:
     kinds = {(r.near, r.above, r.roof.origin) for r in results}
     bands = (
-        f"{100 * near:.3g}% to {above:.0%} of a {kind} roof" for near, above, kind in sorted(kinds)
+        f"{share_text(near)} to {above:.0%} of a {kind} roof" for near, above, kind in sorted(kinds)
     )
     return f"near is {' or '.join(bands)}"
 

@@ -76,11 +76,16 @@ def _tables(source: Source, findings: Findings) -> list[Table]:
 
 def _timed_if_any(tables: list[Table], findings: Findings) -> list[Table]:
     """An MFU is the measurement only in a file that has no time and no rate."""
-    timed = [table for table in tables if not table.plan.observed[0].heading.is_mfu]
-    for table in tables if timed else ():
-        for line, _ in table.rows if table.plan.observed[0].heading.is_mfu else ():
+    timed: list[Table] = []
+    of_mfus: list[Table] = []
+    for table in tables:
+        (of_mfus if table.plan.observed[0].heading.is_mfu else timed).append(table)
+    if not timed:
+        return of_mfus
+    for table in of_mfus:
+        for line, _ in table.rows:
             findings.leave_out(f"line {line}", "only an MFU, in a file that has times or rates")
-    return timed or tables
+    return timed
 
 
 def _own_heading(lines: list[str]) -> list[str]:
